@@ -19,6 +19,7 @@ pub mod progress;
 pub mod render;
 pub mod resources;
 pub mod saved;
+pub mod scratch;
 pub mod settings;
 pub mod shell;
 pub mod stats;

@@ -11,8 +11,15 @@ use crate::{Error, Result};
 
 const APPLICATION_ID: i64 = 0x5255_4E47;
 /// Each leads from one format to the next. A released step never changes.
-const STEPS: &[&str] =
-    &[include_str!("../../schema/001_initial.sql"), include_str!("../../schema/002_additions.sql")];
+const STEPS: &[&str] = &[
+    include_str!("../../schema/001_initial.sql"),
+    include_str!("../../schema/002_additions.sql"),
+    concat!(
+        include_str!("../../schema/003_ids.sql"),
+        include_str!("../../schema/003_facts.sql"),
+        include_str!("../../schema/003_privacy.sql"),
+    ),
+];
 pub const FORMAT: usize = STEPS.len();
 const VIEWS: &[&str] = &["documents", "targets", "catalogue", "scores", "predictions"];
 

@@ -1,0 +1,1 @@
+//! The weight of sparse blocks against dense ones.

@@ -1,0 +1,1 @@
+//! A small seeded run of the benchmark `calibration`.

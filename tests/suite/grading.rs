@@ -1,0 +1,1 @@
+//! Grading texts unlike those that a model learnt from.

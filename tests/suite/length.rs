@@ -1,0 +1,1 @@
+//! Features that move with the length of a text.

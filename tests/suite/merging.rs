@@ -1,0 +1,1 @@
+//! What `merge` keeps and refuses.

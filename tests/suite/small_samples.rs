@@ -1,0 +1,1 @@
+//! Errors and tests of the analyses on awkward data.

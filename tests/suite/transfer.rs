@@ -1,0 +1,1 @@
+//! Tests on another corpus: direction, origin and levels.

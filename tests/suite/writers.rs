@@ -1,0 +1,1 @@
+//! Two programs that write to one file.
