@@ -1,1 +1,53 @@
--- What format 3 adds to format 2.
+-- What a higher value of the target means; NULL while that is unclear.
+ALTER TABLE rung_targets ADD COLUMN higher TEXT CHECK (higher IN ('harder', 'easier'));
+-- JSON: for a score that was written as levels, [label, value] of each.
+ALTER TABLE rung_targets ADD COLUMN legend TEXT NOT NULL DEFAULT '[]';
+UPDATE rung_targets SET higher = 'easier' WHERE scale = 'clear';
+
+-- The fingerprint of the imported corpus that this one descends from; NULL if it was imported itself.
+ALTER TABLE rung_corpora ADD COLUMN lineage TEXT;
+-- In that corpus, the position of the row that a document descends from, and of the first row of its group.
+ALTER TABLE rung_documents ADD COLUMN origin_row INTEGER;
+ALTER TABLE rung_documents ADD COLUMN origin_group INTEGER;
+
+-- In format 2 only names tell an origin: a part is named after its source, with ":NUMBER" added.
+UPDATE rung_corpora AS derived
+SET lineage = coalesce((SELECT fingerprint FROM rung_corpora WHERE name = derived.derived_from), 'removed')
+WHERE derived_from IS NOT NULL;
+
+WITH RECURSIVE
+positions AS (
+    SELECT c.name AS corpus, d.name, d.group_name, d.cluster,
+           row_number() OVER (PARTITION BY c.id ORDER BY d.id) - 1 AS position
+    FROM rung_documents d JOIN rung_corpora c ON c.id = d.corpus_id
+    WHERE c.name IN (SELECT derived_from FROM rung_corpora)
+),
+sources AS MATERIALIZED (
+    SELECT corpus, name, position,
+           min(min(position) OVER (PARTITION BY corpus, cluster),
+               iif(group_name IS NULL, position, min(position) OVER (PARTITION BY corpus, group_name))) AS first
+    FROM positions
+),
+stems (id, corpus, stem) AS (
+    SELECT d.id, c.derived_from, d.name
+    FROM rung_documents d JOIN rung_corpora c ON c.id = d.corpus_id WHERE c.derived_from IS NOT NULL
+    UNION ALL
+    SELECT id, corpus, substr(stem, 1, length(rtrim(stem, '0123456789')) - 1)
+    FROM stems WHERE rtrim(stem, '0123456789') GLOB '*:'
+)
+UPDATE rung_documents SET origin_row = found.position, origin_group = found.first
+FROM (SELECT id, position, first, max(length(stem)) FROM stems
+      JOIN sources ON sources.corpus = stems.corpus AND sources.name = stems.stem GROUP BY id) AS found
+WHERE rung_documents.id = found.id;
+
+-- Where the source is gone, numbers past all positions stand for the names that its descendants share.
+WITH
+orphans AS (
+    SELECT d.id, c.derived_from || '/' || d.name AS own, c.derived_from || '/' || coalesce(d.group_name, d.name) AS shared
+    FROM rung_documents d JOIN rung_corpora c ON c.id = d.corpus_id
+    WHERE c.derived_from IS NOT NULL AND d.origin_row IS NULL
+)
+UPDATE rung_documents SET origin_row = found.own, origin_group = found.shared
+FROM (SELECT id, 1000000000 + dense_rank() OVER (ORDER BY own) AS own,
+             2000000000 + dense_rank() OVER (ORDER BY shared) AS shared FROM orphans) AS found
+WHERE rung_documents.id = found.id;

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Action, Command, Workbench, measure, study, usual_check};
+use super::study::{Documents, Kinship};
+use super::{Action, Command, Workbench, direction, measure, study, usual_check};
 use crate::corpus::ColumnValues;
 use crate::corpus::audit::{self, Audit, Finding, Member, Reader, Series, Severity, Traits};
 use crate::features::{Document, Piece, STORED, Stored};
@@ -76,6 +77,7 @@ pub(super) fn follow_up(bench: &mut Workbench, name: &str, known: &[Finding]) ->
         // Without the texts, what was found in them still stands.
         None => return keep_known(&mut bench.store, &corpus, known),
     };
+    direction::settle(bench, &corpus)?;
     let mut mild = Vec::new();
     for finding in findings.iter().filter(|finding| !known.contains(finding)) {
         match finding.severity {
@@ -218,7 +220,8 @@ fn formulas(store: &mut Store, corpus: &CorpusEntry, documents: &[DocumentEntry]
     Ok(features.into_iter().enumerate().map(series).collect())
 }
 
-/// A corpus is not compared with its own kin, nor with what was derived from a corpus that is still here.
+/// What was derived from another corpus that is still here is left to that corpus. Kin always overlap, so
+/// only an audit that was asked for says so.
 fn overlaps(
     store: &Store,
     corpus: &CorpusEntry,
@@ -226,19 +229,19 @@ fn overlaps(
     most_compared: usize,
 ) -> Result<Vec<(String, Vec<usize>)>> {
     let corpora = store.corpora()?;
-    let is_stranger = |other: &&CorpusEntry| {
+    let is_compared = |other: &&CorpusEntry| {
         let has_source = corpora.iter().any(|source| other.derived_from.as_ref() == Some(&source.name));
-        other.origin() != corpus.origin() && !has_source && other.language == corpus.language
+        match other.origin() == corpus.origin() {
+            true => other.id != corpus.id && most_compared == usize::MAX,
+            false => !has_source && other.language == corpus.language,
+        }
     };
     let compare = |other: &CorpusEntry| {
-        let theirs = store.documents(other)?;
-        let shared = study::has_relative(store, documents, &theirs, other.documents <= most_compared)?;
+        let kinship = Kinship { versions: other.documents <= most_compared, groups: true };
+        let shared = Documents { corpus, rows: documents }.related_to_corpus(store, other, kinship)?;
         Ok((other.name.clone(), (0..documents.len()).filter(|&document| shared[document]).collect()))
     };
-    corpora
-        .iter()
-        .filter(|other| corpus.has_texts && other.has_texts)
-        .filter(is_stranger)
-        .map(compare)
-        .collect()
+    let may_overlap =
+        |other: &&CorpusEntry| corpus.has_texts && other.has_texts || other.lineage == corpus.lineage;
+    corpora.iter().filter(may_overlap).filter(is_compared).map(compare).collect()
 }

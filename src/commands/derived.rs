@@ -2,13 +2,14 @@
 //! made from another, or something that a corpus gains.
 
 use super::workbench::Claim;
-use super::{Workbench, audit, measure};
+use super::{Workbench, audit, measure, study};
 use crate::corpus::audit::{Finding, Severity};
-use crate::corpus::{Column, Corpus, Document};
+use crate::corpus::{Column, Corpus, Document, Target};
 use crate::language::{Named, Request};
 use crate::progress::note;
 use crate::render::{Output, count, join_and};
-use crate::store::{Addition, CorpusEntry, DocumentEntry, NewCorpus, Store};
+use crate::stats::folds::pick;
+use crate::store::{Addition, CorpusEntry, Descent, DocumentEntry, NewCorpus, Store};
 use crate::{Error, Result};
 
 /// A stored corpus, read whole.
@@ -64,7 +65,7 @@ impl Source {
 
     /// For a corpus whose texts are no longer those that were measured.
     pub fn forget_measures(&self, corpus: &mut Corpus) {
-        corpus.targets.iter_mut().for_each(crate::corpus::Target::detach_from_feature);
+        corpus.targets.iter_mut().for_each(Target::detach_from_feature);
         corpus.columns.retain(|column| !self.entry.joined.contains_key(&column.family));
         if !self.entry.joined.is_empty() {
             let families = join_and(self.entry.joined.keys());
@@ -82,13 +83,16 @@ pub fn require_name(request: &Request) -> Result<&str> {
 }
 
 /// Stores and audits a corpus that was made from `source`, unless its name already stands for it.
+/// `rows` gives the row of `source` that each document comes from.
 pub fn save(
     bench: &mut Workbench,
     request: &Request,
-    source: &CorpusEntry,
+    source: &Source,
+    rows: &[usize],
     mut corpus: Corpus,
     clusters: &[usize],
 ) -> Result<Output> {
+    let (origins, source) = (pick(&study::origins(&source.documents), rows), &source.entry);
     let name = require_name(request)?;
     if corpus.documents.is_empty() {
         return Err(Error::input(&source.name, "none of its documents would be left", "Ask for less."));
@@ -124,12 +128,11 @@ pub fn save(
             join_and(lacking)
         ),
         Claim::Replacing(replaced) => {
-            let derived_from = Some(source.origin());
             let new = NewCorpus {
                 corpus: &corpus,
                 clusters,
                 skipped: &[],
-                derived_from,
+                descent: Some(Descent { source, origins: &origins }),
                 additions: &additions,
                 inherited: &source.inherited,
             };
@@ -149,7 +152,8 @@ pub fn save(
 fn holds(store: &Store, corpus: &CorpusEntry, addition: &Addition) -> Result<Option<bool>> {
     Ok(match addition {
         Addition::Target(new) => {
-            store.targets(corpus)?.iter().find(|old| old.name == new.name).map(|old| old == new)
+            let old = store.targets(corpus)?.into_iter().find(|old| old.name == new.name);
+            old.map(|old| Target { higher: new.higher, ..old } == *new)
         }
         Addition::Family { name, columns, .. } => {
             corpus.joined.get(name).map(|old| *old == Column::fingerprint(columns))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Action, Command, Workbench, measure, study, usual_check};
+use super::{Action, Command, Workbench, direction, measure, study, usual_check};
 use crate::corpus::Target;
 use crate::language::{Named, Request, Subject, Verb};
 use crate::render::{Cell, Output, Table, count};
@@ -90,7 +90,8 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let output = Output::say(overview(&corpus, &documents)).table(without_empty_columns(&table)).data(table);
     let agreement = agreement(&targets);
     let output = if agreement.rows.is_empty() { output } else { output.table(agreement) };
-    Ok(details(bench, &corpus, &documents)?.into_iter().fold(output, Output::text))
+    let details = details(bench, &corpus, &documents)?;
+    Ok(direction::sentences(&targets).into_iter().chain(details).fold(output, Output::text))
 }
 
 fn skipped(bench: &Workbench, corpus: &CorpusEntry) -> Result<Output> {

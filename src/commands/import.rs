@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::workbench::Claim;
-use super::{Action, Command, Scope, Workbench, audit, join};
+use super::{Action, Command, Scope, Workbench, audit, direction, join};
 use crate::Result;
 use crate::corpus::{self, Corpus, Import};
-use crate::language::{Named, Request, Subject, Verb};
+use crate::language::{Named, Request, Spanned, Subject, Verb};
 use crate::progress::note;
 use crate::render::{Output, count};
 use crate::store::NewCorpus;
@@ -92,6 +92,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         bench.store.corpora()?.iter().any(|stored| stored.name == name && stored.fingerprint == fingerprint);
     let Claim::Replacing(replaced) = bench.claim(request, &name, Named::Corpus, identical)? else {
         let restored = bench.store.restore_texts(&name, &corpus)?;
+        direction::correct(bench, request, &name, &corpus.targets)?;
         audit::follow_up(bench, &name, &[])?;
         return Ok(Output::say(match restored {
             0 => format!("`{name}` already holds these {}.", count(corpus.documents.len(), "document")),
@@ -103,16 +104,15 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         corpus: &corpus,
         clusters,
         skipped: &skipped,
-        derived_from: None,
+        descent: None,
         additions: &[],
         inherited: &[],
     };
     bench.store.save_corpus(&name, &new, &replaced)?;
     note_reading(&notes, &skipped);
-    let summary = summary(&name, &corpus);
     drop(corpus);
     audit::follow_up(bench, &name, &[])?;
-    Ok(Output::say(summary))
+    summary(bench, &name).map(Output::say)
 }
 
 pub(super) fn note_reading(notes: &[String], skipped: &[corpus::Skipped]) {
@@ -137,8 +137,10 @@ pub(super) fn clusters(corpus: &Corpus) -> Result<Vec<usize>> {
     Ok(clusters)
 }
 
-fn summary(name: &str, corpus: &Corpus) -> String {
-    let targets = corpus.targets.iter().map(|target| match target.levels.as_slice() {
+fn summary(bench: &Workbench, name: &str) -> Result<String> {
+    let corpus = bench.corpus(&Spanned::plain(name))?;
+    let targets = bench.store.targets(&corpus)?;
+    let described = targets.iter().map(|target| match target.levels.as_slice() {
         [] => format!("{} (a score)", target.name),
         levels => format!(
             "{} ({})",
@@ -146,7 +148,7 @@ fn summary(name: &str, corpus: &Corpus) -> String {
             levels.iter().map(|(label, _)| label.as_str()).collect::<Vec<_>>().join(" < ")
         ),
     });
-    let labels =
-        if corpus.targets.is_empty() { "no labels".to_owned() } else { crate::render::join_and(targets) };
-    format!("Imported `{name}`: {}, with {labels}.", count(corpus.documents.len(), "document"))
+    let labels = if targets.is_empty() { "no labels".to_owned() } else { crate::render::join_and(described) };
+    let imported = format!("Imported `{name}`: {}, with {labels}.", count(corpus.documents, "document"));
+    Ok(Vec::from_iter([imported].into_iter().chain(direction::sentences(&targets))).join(" "))
 }

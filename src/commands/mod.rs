@@ -7,6 +7,7 @@ mod compare;
 mod correlate;
 mod derived;
 mod describe;
+mod direction;
 mod execution;
 mod export;
 mod extract;

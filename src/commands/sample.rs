@@ -90,7 +90,8 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     }
     let names: Vec<&str> = rows.iter().map(|&row| source.documents[row].name.as_str()).collect();
     let seed = request.options.whole("seed").expect("it has a default") as u64;
-    let (mut corpus, clusters) = source.select(&pick(&rows, &sample(&strata, &names, quota, seed)));
+    let drawn = pick(&rows, &sample(&strata, &names, quota, seed));
+    let (mut corpus, clusters) = source.select(&drawn);
     corpus.stratified_by = stratified_by;
-    derived::save(bench, request, &source.entry, corpus, &clusters)
+    derived::save(bench, request, &source, &drawn, corpus, &clusters)
 }

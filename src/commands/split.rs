@@ -105,10 +105,11 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         let (rest, too_short) = (count(rest, "sentence"), count(too_short, "document"));
         note(format!("Left out {rest} at the ends of texts; {too_short} gave no part."));
     }
+    let rows = Vec::from_iter(parts.iter().flatten().map(|&(row, _)| row));
     let mut corpus = source.corpus.derive(parts.into_iter().flatten().collect());
     source.forget_measures(&mut corpus);
     let clusters = clusters(&corpus)?;
-    derived::save(bench, request, &source.entry, corpus, &clusters)
+    derived::save(bench, request, &source, &rows, corpus, &clusters)
 }
 
 /// At the position of each fold group's first document, a name that no other fold group has.

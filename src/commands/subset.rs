@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::derived::{self, Source};
-use super::{Action, Command, Scope, Workbench, audit, measure, study};
+use super::study::{Documents, Kinship};
+use super::{Action, Command, Scope, Workbench, audit, measure};
 use crate::corpus::audit::{Audit, DROPS, STRIPS, Stripper};
 use crate::corpus::derive::first_words;
 use crate::corpus::{ColumnValues, Corpus, Document, Target};
@@ -39,7 +40,7 @@ pub static COMMAND: Command = Command {
 const OPTIONS: &[Setting] = &[
     Setting::new("where", Kind::Text, "keep the documents for which this SQL condition is true"),
     Setting::new("drop", Kind::List(&Kind::Choice(DROPS)), "leave out the documents that these checks find"),
-    Setting::new("except", Kind::Corpus, "leave out copies and versions of this corpus's texts"),
+    Setting::new("except", Kind::Corpus, "leave out what a test would, after training on this corpus"),
     Setting::new("without", Kind::List(&Kind::Text), "leave out these targets and columns"),
     Setting::new("strip", Kind::List(&Kind::Choice(STRIPS)), "take these out of every text"),
     Setting::new("words", Kind::Whole(1, u64::MAX), "cut each text after this many words"),
@@ -72,8 +73,8 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
 
     let mut unwanted = match request.typed("except") {
         Some(other) => {
-            let theirs = bench.store.documents(&bench.corpus(&other)?)?;
-            study::has_relative(&bench.store, &source.documents, &theirs, true)?
+            let own = Documents { corpus: &source.entry, rows: &source.documents };
+            own.related_to_corpus(&bench.store, &bench.corpus(&other)?, Kinship::default())?
         }
         None => vec![false; source.documents.len()],
     };
@@ -98,7 +99,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
             clusters = crate::experiment::join_groups(clusters.into_iter().map(Some).zip(found));
         }
     }
-    derived::save(bench, request, &source.entry, corpus, &clusters)
+    derived::save(bench, request, &source, &rows, corpus, &clusters)
 }
 
 fn matching(bench: &mut Workbench, source: &Source, expression: &Spanned) -> Result<Vec<usize>> {

@@ -24,6 +24,8 @@ impl Corpus {
             Target {
                 name: target.name.clone(),
                 levels: target.levels.clone(),
+                legend: target.legend.clone(),
+                higher: target.higher,
                 scale: target.scale.clone(),
                 ratings,
             }
@@ -73,6 +75,7 @@ impl Target {
                 .iter()
                 .map(|&value| Vec::from_iter((!value.is_nan()).then(|| level(value))))
                 .collect(),
+            ..Self::default()
         }
         .without_unused_levels()
     }

@@ -54,8 +54,9 @@ pub fn read(
             ));
         }
         target.scale.clone_from(&manifest.scale);
-        let values =
-            target.ratings.iter_mut().flatten().chain(target.levels.iter_mut().map(|(_, value)| value));
+        target.higher = manifest.higher.as_deref().and_then(super::Direction::from_name);
+        let labelled = target.levels.iter_mut().chain(&mut target.legend).map(|(_, value)| value);
+        let values = target.ratings.iter_mut().flatten().chain(labelled);
         values.for_each(|value| *value += manifest.first_value);
     }
     corpus.provenance = credit(manifest, report);

@@ -30,6 +30,8 @@ pub struct Manifest {
     pub beside: Option<String>,
     pub language: String,
     pub scale: Option<String>,
+    /// `harder` or `easier`.
+    pub higher: Option<String>,
     #[serde(default)]
     pub levels: Vec<String>,
     /// The value of the lowest level.

@@ -8,6 +8,7 @@ pub mod audit;
 mod columns;
 mod conllu;
 pub mod derive;
+mod direction;
 mod duplicates;
 pub mod files;
 mod folder;
@@ -29,10 +30,11 @@ pub mod wiki;
 
 use std::path::Path;
 
+pub use direction::Direction;
 pub use duplicates::near_duplicates;
 pub use language::{choose_language, detect_language};
 pub use model::{Column, ColumnValues, Corpus, Document, Provenance, Skipped, Target};
-pub use order::order_levels;
+pub use order::{label_key, order_levels, written_number};
 pub use report::{Report, listed, quoted};
 pub use roles::is_row_index;
 
@@ -56,6 +58,11 @@ pub const OPTIONS: &[Setting] = &[
     Setting::new("ratings", Kind::Text, "Columns that each hold one rater's value of the target `rating`."),
     Setting::new("levels", Kind::List(&Kind::Text), "The levels, lowest first."),
     Setting::new("kind", Kind::Choice(&["levels", "score"]), "Whether the targets hold levels or scores."),
+    Setting::new(
+        "higher",
+        Kind::List(&Kind::Choice(Direction::NAMES)),
+        "What a higher value of each target means; found from its labels or the texts if not given.",
+    ),
     ID,
     Setting::new("group", Kind::Text, "The column whose equal values must stay in one fold."),
     Setting::new("split", Kind::Text, "The column that says train, dev or test."),
@@ -110,7 +117,7 @@ pub fn import_in(
     options: &Settings,
 ) -> Result<Import> {
     let mut report = Report::default();
-    let corpus = match manifest::find(source) {
+    let mut corpus = match manifest::find(source) {
         Some(manifest) if source == wiki::aft::NAME => {
             wiki::aft::read(&manifest, environment, options, &mut report)?
         }
@@ -120,6 +127,7 @@ pub fn import_in(
         }
         None => read_own(source, &folder.join(source), options, &mut report)?,
     };
+    direction::declare(&mut corpus.targets, options)?;
     Ok(report.finish(corpus))
 }
 

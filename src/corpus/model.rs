@@ -1,5 +1,6 @@
 //! A corpus in memory, as importers give it and the store keeps it.
 
+use super::Direction;
 use crate::text::Language;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -81,12 +82,16 @@ pub struct Document {
     pub split: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Target {
     pub name: String,
     /// The labels of the levels with their values, lowest first; empty for scores. A level's value
     /// is the number that it was written as, or else its rank from 0.
     pub levels: Vec<(String, f64)>,
+    /// For a score that was written as levels, their labels and values.
+    pub legend: Vec<(String, f64)>,
+    /// `None` while it is unclear. No fingerprint covers it, so it can be settled later.
+    pub higher: Option<Direction>,
     /// Targets that name the same scale can be compared across corpora.
     pub scale: Option<String>,
     /// For each document, the values that it was given: usually one, and none if it has no label.

@@ -7,25 +7,28 @@ use regex::Regex;
 use super::table::name_words;
 use crate::corpus::pattern;
 
-/// Scales of words, lowest first. `/` separates labels that stand on one step.
-const LADDERS: &[&str] = &[
+/// Scales of words for how hard a text is, easiest first. `/` separates labels that stand on one step.
+const OF_DIFFICULTY: &[&str] = &[
     "very easy, easy/easier/simple, fairly easy, medium/standard/moderate/average/normal/intermediate/mid/middle, \
      fairly difficult/fairly hard, hard/harder/difficult/complex/challenging/advanced, \
      very hard/very difficult/very confusing",
     "starter/novice, beginner/beginning/basic/beg, elementary/ele/elem, pre intermediate/lower intermediate/low intermediate, \
      intermediate/int/inter, upper intermediate/high intermediate, advanced/adv, proficient/proficiency/expert, native",
-    "very low, low/lower, medium/mid/middle/moderate/average, high/higher/upper, very high",
     "preschool/pre school, kindergarten, primary/primary school/elementary/elementary school, \
      middle/middle school/junior high, high/high school/secondary/secondary school, \
      college/university/undergraduate, graduate/postgraduate",
     "simple/simplified/adapted/plain, original/normal/standard/regular/authentic/complex",
     "child/children/kids, teen/teens/teenagers/young adult, adult/adults",
+    "лёгкий/легкий/простой/начальный, средний, сложный/трудный/продвинутый",
+];
+/// Scales of words that may measure anything, lowest first.
+const OF_DEGREE: &[&str] = &[
+    "very low, low/lower, medium/mid/middle/moderate/average, high/higher/upper, very high",
     "very poor, poor/bad, fair, good, very good, excellent",
     "no/false/fail, yes/true/pass",
     "k/kindergarten, first/one, second/two, third/three, fourth/four, fifth/five, sixth/six, seventh/seven, \
      eighth/eight, ninth/nine, tenth/ten, eleventh/eleven, twelfth/twelve",
     "i, ii, iii, iv, v, vi, vii, viii, ix, x, xi, xii",
-    "лёгкий/легкий/простой/начальный, средний, сложный/трудный/продвинутый",
 ];
 /// Words that say nothing of a level's place.
 const FILLERS: &[&str] = &["grade", "grades", "level", "levels", "to", "st", "nd", "rd", "th"];
@@ -73,9 +76,24 @@ pub fn order_levels(labels: &[&str]) -> Option<Vec<usize>> {
     }
     let ladders = || {
         let words = distinctive_words(labels);
-        LADDERS.iter().find_map(|ladder| sorted(words.iter().map(|words| step(ladder, words))))
+        OF_DIFFICULTY
+            .iter()
+            .chain(OF_DEGREE)
+            .find_map(|ladder| sorted(words.iter().map(|words| step(ladder, words))))
     };
     sorted(labels.iter().map(|label| cefr(label))).or_else(|| by_numbers(labels)).or_else(ladders)
+}
+
+/// How hard each label says that a text is, if all are CEFR levels, school grades or words of one scale.
+pub fn difficulties(labels: &[&str]) -> Option<Vec<f64>> {
+    let each =
+        |place: &dyn Fn(usize) -> Option<f64>| (0..labels.len()).map(place).collect::<Option<Vec<_>>>();
+    let words = (labels.len() > 1).then(|| distinctive_words(labels))?;
+    let grade = |label: &str| written_number(label).filter(|_| label.to_lowercase().contains("grade"));
+    let on_ladder = |ladder: &&str| each(&|label| Some(step(ladder, &words[label])? as f64));
+    each(&|label| cefr(labels[label]))
+        .or_else(|| each(&|label| grade(labels[label])))
+        .or_else(|| OF_DIFFICULTY.iter().find_map(on_ladder))
 }
 
 /// `None` if a label has no place, or two have the same.

@@ -92,9 +92,15 @@ pub fn read(
                 None => unknown_order(table, &ratings, &header),
             })?
         };
-        let levels = if options.text("kind") == Some("score") { Vec::new() } else { scale.levels };
-        let mut target =
-            Target { name: name.clone(), levels, scale: None, ratings: vec![Vec::new(); rows.len()] };
+        let mut target = Target {
+            name: name.clone(),
+            levels: scale.levels,
+            ratings: vec![Vec::new(); rows.len()],
+            ..Target::default()
+        };
+        if options.text("kind") == Some("score") {
+            target = target.into_score();
+        }
         for (rating, value) in ratings.iter().zip(scale.values) {
             target.ratings[rating.document].push(value);
         }

@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Addition, Store, additions, columns, findings, from_json, names, query, to_json, whole};
 use crate::corpus::audit::Finding;
-use crate::corpus::{Corpus, Document, Provenance, Skipped, Target};
+use crate::corpus::{Corpus, Direction, Document, Provenance, Skipped, Target};
 use crate::fingerprint::Fingerprint;
 use crate::text::Language;
 use crate::{Result, interrupt};
@@ -25,6 +25,8 @@ pub struct CorpusEntry {
     pub stratified_by: Option<String>,
     /// The name of the imported corpus that it was made from, directly or through others.
     pub derived_from: Option<String>,
+    /// The fingerprint of that corpus, which outlasts it; its own, if it was imported itself.
+    pub lineage: String,
     /// A hash of each family that `into=` joined to it. `fingerprint` does not cover these.
     pub joined: BTreeMap<String, String>,
     /// Leaks of its source that its own audit may be unable to see.
@@ -44,9 +46,25 @@ pub struct NewCorpus<'a> {
     /// Numbers its documents' sets of near-duplicates.
     pub clusters: &'a [usize],
     pub skipped: &'a [Skipped],
-    pub derived_from: Option<&'a str>,
+    pub descent: Option<Descent<'a>>,
     pub additions: &'a [Addition],
     pub inherited: &'a [Finding],
+}
+
+/// How a corpus was made from another.
+#[derive(Clone, Copy)]
+pub struct Descent<'a> {
+    pub source: &'a CorpusEntry,
+    /// One for each document.
+    pub origins: &'a [Origin],
+}
+
+/// What a document descends from in an imported corpus.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Origin {
+    pub row: usize,
+    /// The first row of that row's group.
+    pub group: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -61,6 +79,8 @@ pub struct DocumentEntry {
     /// Near-duplicates within the corpus share this number.
     pub cluster: usize,
     pub split: Option<String>,
+    /// `None` in an imported corpus.
+    pub origin: Option<Origin>,
 }
 
 impl Store {
@@ -68,7 +88,7 @@ impl Store {
         let sql = "SELECT id, name, fingerprint, language, source, licence, citation, open,
                           (SELECT count(*) FROM rung_documents WHERE corpus_id = c.id),
                           EXISTS (SELECT 1 FROM rung_documents WHERE corpus_id = c.id AND text_id IS NOT NULL),
-                          stratified_by, derived_from, joined, inherited, trees
+                          stratified_by, derived_from, joined, inherited, trees, coalesce(lineage, fingerprint)
                    FROM rung_corpora c ORDER BY id";
         query(&self.connection, sql, [], |row| {
             Ok(CorpusEntry {
@@ -86,6 +106,7 @@ impl Store {
                 has_texts: row.get(9)?,
                 stratified_by: row.get(10)?,
                 derived_from: row.get(11)?,
+                lineage: row.get(15)?,
                 joined: from_json(row, 12)?,
                 inherited: from_json(row, 13)?,
             })
@@ -94,9 +115,11 @@ impl Store {
 
     /// In the order of import, which every per-document list follows.
     pub fn documents(&self, corpus: &CorpusEntry) -> Result<Vec<DocumentEntry>> {
-        let sql = "SELECT id, name, text_id, group_name, cluster, split FROM rung_documents WHERE corpus_id = ? ORDER BY id";
+        let sql = "SELECT id, name, text_id, group_name, cluster, split, origin_row, origin_group
+                   FROM rung_documents WHERE corpus_id = ? ORDER BY id";
         let mut positions = 0..;
         query(&self.connection, sql, [corpus.id], |row| {
+            let position = |column| row.get(column).map(|own: Option<u32>| own.map(|own| own as usize));
             Ok(DocumentEntry {
                 id: row.get(0)?,
                 position: positions.next().unwrap_or_default(),
@@ -105,6 +128,7 @@ impl Store {
                 group: row.get(3)?,
                 cluster: whole(row, 4)?,
                 split: row.get(5)?,
+                origin: position(6)?.zip(position(7)?).map(|(row, group)| Origin { row, group }),
             })
         })
     }
@@ -122,12 +146,14 @@ impl Store {
     }
 
     pub fn targets(&self, corpus: &CorpusEntry) -> Result<Vec<Target>> {
-        let sql = "SELECT id, name, levels, scale FROM rung_targets WHERE corpus_id = ? ORDER BY id";
+        let sql = "SELECT id, name, levels, scale, legend, higher FROM rung_targets WHERE corpus_id = ? ORDER BY id";
         let targets = query(&self.connection, sql, [corpus.id], |row| {
             let target = Target {
                 name: row.get(1)?,
                 levels: from_json(row, 2)?,
                 scale: row.get(3)?,
+                legend: from_json(row, 4)?,
+                higher: row.get_ref(5)?.as_str_or_null()?.and_then(Direction::from_name),
                 ratings: Vec::new(),
             };
             Ok((row.get::<_, i64>(0)?, target))
@@ -147,19 +173,20 @@ impl Store {
 
     /// Stores a corpus and, in the same transaction, removes the things named in `replaced`.
     pub fn save_corpus(&mut self, name: &str, new: &NewCorpus, replaced: &[String]) -> Result<()> {
-        let &NewCorpus { corpus, clusters, skipped, derived_from, additions, inherited } = new;
+        let &NewCorpus { corpus, clusters, skipped, descent, additions, inherited } = new;
+        let (derived_from, lineage) = descent.map(|own| (own.source.origin(), &own.source.lineage)).unzip();
         let fingerprint = corpus.fingerprint();
         self.write(|transaction| {
             names::remove(transaction, replaced)?;
             names::check_free(transaction, name)?;
             let Provenance { source, licence, citation, open } = &corpus.provenance;
             transaction.execute(
-                "INSERT INTO rung_corpora (name, fingerprint, language, source, licence, citation, open, stratified_by, derived_from, inherited, trees)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                params![name, fingerprint, corpus.language.code(), source, licence, citation, open, corpus.stratified_by, derived_from, to_json(&inherited), to_json(&corpus.language.given_trees())],
+                "INSERT INTO rung_corpora (name, fingerprint, language, source, licence, citation, open, stratified_by, derived_from, inherited, trees, lineage)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                params![name, fingerprint, corpus.language.code(), source, licence, citation, open, corpus.stratified_by, derived_from, to_json(&inherited), to_json(&corpus.language.given_trees()), lineage],
             )?;
             let id = transaction.last_insert_rowid();
-            let documents = insert_documents(transaction, id, corpus, clusters)?;
+            let documents = insert_documents(transaction, id, corpus, clusters, descent.map(|own| own.origins))?;
             for target in &corpus.targets {
                 insert_target(transaction, id, &documents, target)?;
             }
@@ -212,6 +239,7 @@ fn insert_documents(
     corpus_id: i64,
     corpus: &Corpus,
     clusters: &[usize],
+    origins: Option<&[Origin]>,
 ) -> Result<Vec<i64>> {
     let mut find_text =
         connection.prepare("SELECT id, text IS NULL FROM rung_texts WHERE fingerprint = ?")?;
@@ -227,20 +255,26 @@ fn insert_documents(
         }
     };
     let mut insert = connection.prepare(
-        "INSERT INTO rung_documents (corpus_id, name, text_id, group_name, cluster, split) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO rung_documents (corpus_id, name, text_id, group_name, cluster, split, origin_row, origin_group)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
     )?;
-    let documents = corpus.documents.iter().zip(clusters).map(|(document, &cluster)| {
-        interrupt::check()?;
-        let text = document.text.as_ref().map(|text| text_id(text, &document.trees)).transpose()?;
-        Ok(insert.insert(params![
-            corpus_id,
-            document.name,
-            text,
-            document.group,
-            cluster as i64,
-            document.split
-        ])?)
-    });
+    let documents =
+        corpus.documents.iter().zip(clusters).enumerate().map(|(position, (document, &cluster))| {
+            let (row, group) =
+                origins.map(|all| (all[position].row as i64, all[position].group as i64)).unzip();
+            interrupt::check()?;
+            let text = document.text.as_ref().map(|text| text_id(text, &document.trees)).transpose()?;
+            Ok(insert.insert(params![
+                corpus_id,
+                document.name,
+                text,
+                document.group,
+                cluster as i64,
+                document.split,
+                row,
+                group
+            ])?)
+        });
     documents.collect()
 }
 
@@ -251,8 +285,15 @@ pub(super) fn insert_target(
     target: &Target,
 ) -> Result<()> {
     connection.execute(
-        "INSERT INTO rung_targets (corpus_id, name, levels, scale) VALUES (?, ?, ?, ?)",
-        params![corpus_id, target.name, to_json(&target.levels), target.scale],
+        "INSERT INTO rung_targets (corpus_id, name, levels, scale, legend, higher) VALUES (?, ?, ?, ?, ?, ?)",
+        params![
+            corpus_id,
+            target.name,
+            to_json(&target.levels),
+            target.scale,
+            to_json(&target.legend),
+            target.higher.map(Direction::name)
+        ],
     )?;
     let target_id = connection.last_insert_rowid();
     let mut insert = connection.prepare("INSERT INTO rung_labels VALUES (?, ?, ?, ?, ?)")?;

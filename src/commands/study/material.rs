@@ -1,8 +1,11 @@
 //! The documents, labels, groups and splits that a request asks for.
 
-use super::crossing;
+use std::collections::{BTreeMap, HashSet};
+
+use super::alignment::{self, Alignment, Common};
+use super::{Documents, Kinship, crossing};
 use crate::commands::{Workbench, audit, measure};
-use crate::corpus::{self, Target};
+use crate::corpus::Target;
 use crate::distinct::push_new;
 use crate::experiment::{
     Design, Metric, ModelChoice, Outcomes, Protocol, Sample, Scale, Setup, Source, join_groups,
@@ -42,19 +45,21 @@ struct Row {
 }
 
 impl Material {
-    pub fn new(bench: &Workbench, request: &Request, corpus: CorpusEntry) -> Result<Self> {
+    pub fn new(bench: &mut Workbench, request: &Request, corpus: CorpusEntry) -> Result<Self> {
         let options = &request.options;
         let whole = |name| options.whole(name).expect("it has a default");
         let mut notices = Vec::new();
         let target = choose_target(&bench.store, &corpus, request.typed("target").as_ref())?;
         let target = with_kind(target, request)?;
         let mut training = Side::new(bench, request, corpus, target, &mut notices)?;
-        let test = request
+        let mut versions = BTreeMap::from([("textrung".to_owned(), env!("CARGO_PKG_VERSION").to_owned())]);
+        let (test, common) = request
             .typed("test")
-            .map(|name| test_side(bench, request, &mut training, &name, &mut notices))
-            .transpose()?;
+            .map(|name| test_side(bench, request, &mut training, &name, &mut notices, &mut versions))
+            .transpose()?
+            .unzip();
         training.target.levels.retain(|&(_, value)| training.rows.iter().any(|row| row.actual == value));
-        let (metrics, default_metric) = metrics(&training, test.as_ref(), &mut notices);
+        let (metrics, default_metric) = metrics(&training, test.as_ref().zip(common), &mut notices);
 
         if let Some(test) = &test {
             notices.extend(crossing::notice(bench, [&training.corpus, &test.corpus])?);
@@ -123,7 +128,7 @@ impl Material {
             method: options.text("method").map(str::to_owned),
             by: options.text("by").map(str::to_owned),
             notices,
-            versions: [("textrung".to_owned(), env!("CARGO_PKG_VERSION").to_owned())].into(),
+            versions,
         };
         if let Some(column) = request.typed("by") {
             bench.column(&test.as_ref().unwrap_or(&training).corpus, &column)?;
@@ -208,8 +213,8 @@ impl Side {
         Ok(Self { corpus, target, rows })
     }
 
-    fn has_numbers(&self) -> bool {
-        self.target.levels.iter().all(|(label, value)| label.parse() == Ok(*value))
+    fn documents(&self) -> Vec<DocumentEntry> {
+        self.rows.iter().map(|row| row.document.clone()).collect()
     }
 }
 
@@ -252,7 +257,7 @@ pub fn choose_target(store: &Store, corpus: &CorpusEntry, name: Option<&Spanned>
 
 pub fn with_kind(target: Target, request: &Request) -> Result<Target> {
     match request.options.text("kind") {
-        Some("score") => Ok(Target { levels: Vec::new(), ..target }),
+        Some("score") => Ok(target.into_score()),
         Some(_) => as_levels(target, |problem| request.error("kind", problem, "Predict it as a score.")),
         None => Ok(target),
     }
@@ -277,12 +282,14 @@ pub fn as_levels(mut target: Target, refuse: impl Fn(String) -> Error) -> Result
 
 /// The documents to test on, without those that would give the answer away.
 fn test_side(
-    bench: &Workbench,
+    bench: &mut Workbench,
     request: &Request,
     training: &mut Side,
     name: &Spanned,
     notices: &mut Vec<String>,
-) -> Result<Side> {
+    versions: &mut BTreeMap<String, String>,
+) -> Result<(Side, Common)> {
+    let mut common = Common::Scale;
     let (mut test, seen): (Side, Vec<bool>) = match bench.corpus(name) {
         Err(_) if SPLITS.contains(&name.text.as_str()) => {
             let of_split = |split: &str| {
@@ -297,8 +304,7 @@ fn test_side(
                 return Err(name.error(problem, "Name another corpus, or use `holdout=25%`."));
             }
             training.rows = trained;
-            let groups: std::collections::HashSet<usize> =
-                training.rows.iter().map(|row| row.group).collect();
+            let groups: HashSet<usize> = training.rows.iter().map(|row| row.group).collect();
             let seen = rows.iter().map(|row| groups.contains(&row.group)).collect();
             (Side { corpus: training.corpus.clone(), target: training.target.clone(), rows }, seen)
         }
@@ -307,15 +313,34 @@ fn test_side(
             let same_name = Spanned { text: training.target.name.clone(), ..name.clone() };
             let target = choose_target(&bench.store, &corpus, Some(&same_name))
                 .or_else(|_| choose_target(&bench.store, &corpus, None))?;
-            let test =
-                Side::new(bench, request, corpus, aligned(target, &training.target, request)?, notices)?;
-            let seen = seen_in_training(&bench.store, training, &test)?;
+            let target = with_kind(target, request)?;
+            let Alignment { target, common: found, directions } =
+                alignment::align(bench, request, (&training.corpus, &training.target), (&corpus, &target))?;
+            common = found;
+            if let Some([own, other]) = directions {
+                versions
+                    .insert("direction".to_owned(), format!("higher is {} and {}", own.name(), other.name()));
+                notices.extend((own != other).then(|| {
+                    format!(
+                        "A higher {} is {} and a higher {} is {}, so the test values have their sign reversed.",
+                        training.target.name,
+                        own.name(),
+                        format_args!("{} of {}", target.name, corpus.name),
+                        other.name(),
+                    )
+                }));
+            }
+            let test = Side::new(bench, request, corpus, target, notices)?;
+            let seen = seen_in_training(bench, request, training, &test)?;
             (test, seen)
         }
     };
     let repeated = seen.iter().filter(|&&seen| seen).count();
     if repeated == test.rows.len() {
-        let problem = format!("every labelled document of `{}` is also a training document", name.text);
+        let problem = format!(
+            "every labelled document of `{}` is also a training document, or has the origin or group of one",
+            name.text
+        );
         return Err(name.error(problem, "Test on other documents, or leave out `test=`."));
     }
     if repeated > 0 {
@@ -326,82 +351,73 @@ fn test_side(
     }
     let mut seen = seen.into_iter();
     test.rows.retain(|_| seen.next() == Some(false));
-    Ok(test)
+    Ok((test, common))
 }
 
-/// A test corpus's target, with the training target's value for each label if it has them all.
-fn aligned(target: Target, training: &Target, request: &Request) -> Result<Target> {
-    let value =
-        |label: &String| training.levels.iter().find(|(own, _)| own.eq_ignore_ascii_case(label)).cloned();
-    let target = with_kind(target, request)?;
-    let shared: Option<Vec<(String, f64)>> = target.levels.iter().map(|(label, _)| value(label)).collect();
-    Ok(match shared.filter(|shared| !shared.is_empty()) {
-        Some(shared) => {
-            let ratings = (0..target.ratings.len())
-                .map(|document| Vec::from_iter(target.level(document).map(|level| shared[level].1)));
-            Target { ratings: ratings.collect(), levels: training.levels.clone(), ..target }
-        }
-        None => target,
-    })
-}
-
-fn seen_in_training(store: &Store, training: &Side, test: &Side) -> Result<Vec<bool>> {
-    if training.corpus.id == test.corpus.id {
-        return Ok(vec![true; test.rows.len()]);
-    }
-    let documents = |side: &Side| Vec::from_iter(side.rows.iter().map(|row| row.document.clone()));
-    has_relative(store, &documents(test), &documents(training), true)
-}
-
-/// For each of `documents`, whether `others` hold a copy of its text or, if `near`, a version of it.
-pub fn has_relative(
-    store: &Store,
-    documents: &[DocumentEntry],
-    others: &[DocumentEntry],
-    near: bool,
-) -> Result<Vec<bool>> {
-    let all = || others.iter().chain(documents);
-    let texts =
-        all().map(|document| document.text.filter(|_| near).map_or(Ok(None), |text| store.text(text)));
-    let texts: Vec<Option<String>> = texts.collect::<Result<_>>()?;
-    let clusters = corpus::near_duplicates(
-        &texts.iter().map(|text| text.as_deref().unwrap_or_default()).collect::<Vec<_>>(),
+fn seen_in_training(bench: &Workbench, request: &Request, training: &Side, test: &Side) -> Result<Vec<bool>> {
+    let column = request.typed("group");
+    let groups = column.as_ref().is_none_or(|word| !word.text.eq_ignore_ascii_case("none"));
+    let (trained, tested) = (training.documents(), test.documents());
+    let mut seen = Documents { corpus: &test.corpus, rows: &tested }.related_to(
+        &bench.store,
+        Documents { corpus: &training.corpus, rows: &trained },
+        Kinship { groups, ..Kinship::default() },
     )?;
-    // The ids of texts still tell exact copies where a shared file lacks the texts themselves.
-    let keys = all()
-        .zip(clusters)
-        .zip(&texts)
-        .map(|((document, cluster), text)| (document.text, text.as_ref().map(|_| cluster)));
-    Ok(join_groups(keys)[others.len()..].iter().map(|&first| first < others.len()).collect())
+    // The values of a column mean the same only in corpora that have it from one import.
+    if let Some(column) = column.filter(|_| groups && training.corpus.lineage == test.corpus.lineage)
+        && let Ok(values) = bench.column(&test.corpus, &column)
+    {
+        let (own, theirs) = (values.into_labels(), bench.column(&training.corpus, &column)?.into_labels());
+        let theirs: HashSet<&String> =
+            trained.iter().flat_map(|document| &theirs[document.position]).collect();
+        for (seen, document) in seen.iter_mut().zip(&tested) {
+            *seen |= own[document.position].as_ref().is_some_and(|value| theirs.contains(value));
+        }
+    }
+    Ok(seen)
 }
 
 /// The metrics that have a meaning here, and the one to rank by.
-fn metrics(training: &Side, test: Option<&Side>, notices: &mut Vec<String>) -> (Vec<Metric>, Metric) {
-    let has_levels = !training.target.levels.is_empty();
-    let tested = test.unwrap_or(training);
-    let is_trained_level = |row: &Row| {
-        let label = tested.target.levels.iter().find(|level| level.1 == row.actual);
-        label.is_some_and(|label| training.target.levels.contains(label))
-    };
-    if has_levels && tested.rows.iter().all(is_trained_level) {
-        return ([Metric::OF_LEVELS, Metric::OF_ERRORS, Metric::OF_ORDER].concat(), Metric::F1Weighted);
-    }
+fn metrics(
+    training: &Side,
+    test: Option<(&Side, Common)>,
+    notices: &mut Vec<String>,
+) -> (Vec<Metric>, Metric) {
+    let (tested, common) = test.unwrap_or((training, Common::Scale));
+    let levels = &training.target.levels;
+    let is_trained_level = |row: &Row| levels.iter().any(|&(_, value)| value == row.actual);
+    let of_numbers = [Metric::OF_ERRORS, Metric::OF_ORDER].concat();
     let names = format!(
         "{}.{} and {}.{}",
         training.corpus.name, training.target.name, tested.corpus.name, tested.target.name
     );
-    let same_corpus = training.corpus.id == tested.corpus.id;
-    let same_scale =
-        same_corpus || training.target.scale.is_some() && training.target.scale == tested.target.scale;
-    if !(same_scale || training.has_numbers() && tested.has_numbers()) {
-        notices
-            .push(format!("The levels of {names} differ, so only the order of the predictions is scored."));
-        return (Metric::OF_ORDER.to_vec(), Metric::Spearman);
-    }
-    if !same_scale {
-        notices.push(format!("{names} are not known to share a scale. If they do not, read the correlations (metric=pearson) and not the errors."));
-    } else if has_levels {
-        notices.push("The test documents have a level that the training documents lack, so levels are scored as numbers.".to_owned());
-    }
-    ([Metric::OF_ERRORS, Metric::OF_ORDER].concat(), Metric::Rmse)
+    let (notice, metrics, default) = match common {
+        Common::Scale if levels.is_empty() => (None, of_numbers, Metric::Rmse),
+        Common::Scale if tested.rows.iter().all(is_trained_level) => {
+            (None, [Metric::OF_LEVELS, &of_numbers].concat(), Metric::F1Weighted)
+        }
+        Common::Scale => {
+            let notice = "The test documents have a level that the training documents lack, so levels are scored as numbers.";
+            (Some(notice.to_owned()), of_numbers, Metric::Rmse)
+        }
+        Common::LikelyScale => {
+            let notice = format!(
+                "{names} are not known to share a scale. If they do not, read the correlations (metric=pearson) and not the errors."
+            );
+            (Some(notice), of_numbers, Metric::Rmse)
+        }
+        Common::Numbers => {
+            let notice = format!(
+                "{names} are not known to share a scale, so the order of the predictions is scored. If they do, read metric=rmse too."
+            );
+            (Some(notice), of_numbers, Metric::Spearman)
+        }
+        Common::Order => {
+            let notice =
+                format!("The levels of {names} differ, so only the order of the predictions is scored.");
+            (Some(notice), Metric::OF_ORDER.to_vec(), Metric::Spearman)
+        }
+    };
+    notices.extend(notice);
+    (metrics, default)
 }

@@ -1,6 +1,7 @@
 //! What `compare`, `ablate` and `show` share: from options to a design, through the engine, to tables.
 
 mod ablation;
+mod alignment;
 mod breakdown;
 mod comparison;
 mod crossing;
@@ -8,14 +9,17 @@ mod differences;
 pub mod figures;
 pub mod gains;
 mod material;
+mod overlap;
 mod running;
 
 pub use ablation::{COMBINED, HINDSIGHT};
 pub use differences::{Difference, Differences};
-pub use material::{Material, as_levels, choose_target, column_groups, has_relative, own_groups, with_kind};
+pub use material::{Material, as_levels, choose_target, column_groups, own_groups, with_kind};
+pub use overlap::{Documents, Kinship, origins};
 pub use running::{CellPlan, PlannedCell, name_for, note_name, resolve, run, trial};
 
 use super::{Scope, Workbench};
+use crate::corpus::Direction;
 use crate::experiment::{CellRecord, Experiment, Metric, ModelChoice, Role, Scale, Score, Setup};
 use crate::features::Selection;
 use crate::language::{FeatureSet, Named, Request};
@@ -57,6 +61,11 @@ pub const OPTIONS: &[Setting] = &[
     METRIC,
     Setting::new("holdout", Kind::Share, "test once on this share, in place of folds"),
     Setting::new("test", Kind::Text, "test on another corpus, or on the published `test` or `dev` split"),
+    Setting::new(
+        "higher",
+        Kind::List(&Kind::Choice(Direction::NAMES)),
+        "with `test=`, what a higher value means in each of the two targets whose direction is unclear",
+    ),
     GROUP,
     BY,
     super::shard::OPTION,
@@ -71,6 +80,10 @@ pub const ADJUSTABLE: &[Setting] = &[FOLDS, REPEATS, SEED, SCALE];
 pub fn check(scope: &mut Scope, request: &Request) -> Result<()> {
     if let Some(test) = request.typed("test").filter(|test| !material::SPLITS.contains(&test.text.as_str())) {
         scope.require(&test, Some(Named::Corpus))?;
+    }
+    if request.typed("higher").is_some() && request.typed("test").is_none() {
+        let remedy = "Leave it out: within one corpus the direction changes no score.";
+        return Err(request.error("higher", "`higher=` goes with `test=`", remedy));
     }
     // One repeat is what a single split is.
     let typed = |options: &[&'static str]| {

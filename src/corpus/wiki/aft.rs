@@ -183,7 +183,7 @@ fn target(dimension: usize, manifest: &Manifest, options: &Settings) -> Target {
         name: DIMENSIONS[dimension].to_owned(),
         levels: levels.map(|stars| (stars.to_string(), stars as f64)).collect(),
         scale: manifest.scale.clone(),
-        ratings: Vec::new(),
+        ..Target::default()
     }
 }
 
