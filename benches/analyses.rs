@@ -61,7 +61,7 @@ fn mediate(name: &str, rows: usize, file: &Path) {
         support::run(program.arg(file.with_extension("db")).args(["--format", "json", "-c", command]))
     };
     run(&format!("import \"{}\" target=y as t", file.display()));
-    let (output, seconds) = run("mediate t predictors=x via=m1+m2 controls=c1+c2");
+    let (output, seconds) = run("mediate t predictors=x via=m1+m2 controls=c1+c2 interval=bias_corrected");
     let paths: serde_json::Value = serde_json::from_str(&output).expect("the output is JSON");
     let [low, high] = ["low", "high"].map(|end| paths[0][end].as_f64().expect("there is an interval"));
     let peer = peer_figures("mediate", file);

@@ -8,10 +8,11 @@ use crate::language::{Named, Request, Subject, Verb};
 use crate::progress::Progress;
 use crate::render::{Cell, Output, Table, count, join_and};
 use crate::settings::{Kind, Setting};
-use crate::stats::association::{Method, correlate};
+use crate::stats::association::{Correlation, Correlator, Method};
 use crate::stats::folds::pick;
-use crate::stats::inference::{ALPHA, Inference, holm_where_tested};
-use crate::stats::regression::{Regression, Unfit};
+use crate::stats::groups::Groups;
+use crate::stats::inference::{ALPHA, holm_where_tested};
+use crate::stats::regression::{Errors, Regression, Unfit};
 use crate::{Error, Result, interrupt, row};
 
 pub static COMMAND: Command = Command {
@@ -20,7 +21,8 @@ pub static COMMAND: Command = Command {
         summary: "Rank features by their correlation with the target",
         details: "Gives Pearson's and Spearman's correlations, and with `controls=` the partial correlation, each with \
                   an interval and a p that has Holm's correction over all the features. Each feature uses the rows in \
-                  which it is present. Where documents have groups, errors are clustered by group.",
+                  which it is present. Errors allow for unequal variances and for groups, and a feature that \
+                  a few rows or groups carry gets no p.",
         subjects: &[Subject::One(Named::Corpus)],
         required: 1,
         options: &[OPTIONS, analysis::OPTIONS, &[analysis::TOP], Verb::REPLACE, Verb::TO],
@@ -51,7 +53,7 @@ const KINDS: [&str; 3] = ["pearson", "spearman", "partial"];
 /// A feature's rows, and its correlation of each kind that is asked for.
 struct Correlations {
     rows: usize,
-    kinds: Vec<Option<Inference>>,
+    kinds: Vec<Option<Correlation>>,
 }
 
 fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
@@ -72,24 +74,31 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let method =
         if request.options.text("method") == Some("spearman") { Method::Spearman } else { Method::Pearson };
     let progress = Progress::new("Correlating", features.len());
+    let complete =
+        correlators(&sample.target().values, &sample.columns(), method, &sample.groups, sample.errors);
     let measure = |feature: &Variable| {
         interrupt::check()?;
         progress.advance(1);
-        Ok(correlations(feature, &sample, method))
+        Ok(correlations(feature, &sample, method, &complete))
     };
     let results: Vec<Correlations> = features.par_iter().map(measure).collect::<Result<_>>()?;
 
     let ranking = if controls.is_empty() { usize::from(method == Method::Spearman) } else { 2 };
-    let undefined = features.iter().zip(&results).filter(|(_, result)| result.kinds[ranking].is_none());
-    let undefined: Vec<String> = undefined.map(|(feature, _)| format!("`{}`", feature.name)).collect();
-    let (tested, undefined) = (features.len() - undefined.len(), analysis::some_of(undefined));
+    let named = |is_wanted: fn(Option<Correlation>) -> bool| {
+        let wanted = features.iter().zip(&results).filter(|(_, result)| is_wanted(result.kinds[ranking]));
+        Vec::from_iter(wanted.map(|(feature, _)| format!("`{}`", feature.name)))
+    };
+    let undefined = named(|found| found.is_none());
+    let untested = named(|found| found.is_some_and(|found| found.inference.is_none()));
+    let (defined, undefined) = (features.len() - undefined.len(), analysis::some_of(undefined));
     let reason = if controls.is_empty() { "constant" } else { "constant, collinear with the controls" };
     let undefined = format!("{undefined}: {reason} or present in too few rows");
-    if tested == 0 {
+    if defined == 0 {
         let problem = format!("in {}, there is no correlation for {undefined}", sample.describe());
         return Err(Error::refused(problem, "Name other features, or add documents."));
     }
-    let corrected = |kind: usize| holm_where_tested(results.iter().map(|result| result.kinds[kind]));
+    let corrected =
+        |kind: usize| holm_where_tested(results.iter().map(|result| result.kinds[kind]?.inference));
     let corrected: Vec<Vec<Option<f64>>> = (0..results[0].kinds.len()).map(corrected).collect();
     let (table, mut data) = tables(&features, &results, &corrected, ranking);
     data.rows.truncate(analysis::top(request));
@@ -104,11 +113,17 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         sample.describe()
     );
     let clear = corrected[ranking].iter().flatten().filter(|&&p| p < ALPHA).count();
-    let mut output = analysis::show_top(Output::say(heading), request, table).data(data).text(format!(
-        "{clear} of {} can be told apart from zero. Each p has Holm's correction for that many tests; the intervals do not.",
-        count(tested, &format!("{} correlation", if ranking == 2 { "partial".to_owned() } else { format!("{method:?}") })),
-    ));
-    if tested < features.len() {
+    let mut output = analysis::show_top(Output::say(heading), request, table).data(data);
+    if defined > untested.len() {
+        let kind = if ranking == 2 { "partial".to_owned() } else { format!("{method:?}") };
+        output = output.text(format!(
+            "{clear} of {} can be told apart from zero. Each p has Holm's correction for that many tests; the \
+             intervals do not.",
+            count(defined - untested.len(), &format!("{kind} correlation")),
+        ));
+    }
+    output = analysis::withheld(untested, &sample).into_iter().fold(output, Output::text);
+    if defined < features.len() {
         output = output.text(format!("No correlation for {undefined}."));
     }
     if let Some(gaps) = analysis::gaps(&features) {
@@ -118,16 +133,39 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     Ok(sample.notices.iter().fold(output, Output::text))
 }
 
-fn correlations(feature: &Variable, sample: &Complete, method: Method) -> Correlations {
+/// One for each of the `KINDS` that is asked for.
+fn correlators<'a>(
+    target: &'a [f64],
+    controls: &[&'a [f64]],
+    method: Method,
+    groups: &'a Groups,
+    errors: Errors,
+) -> Vec<Correlator<'a>> {
+    let plain = [Method::Pearson, Method::Spearman]
+        .map(|method| Correlator::new(target, &[], method, groups, errors));
+    let partial = (!controls.is_empty()).then(|| Correlator::new(target, controls, method, groups, errors));
+    plain.into_iter().chain(partial).collect()
+}
+
+/// `complete` serves the features that have no missing value.
+fn correlations(
+    feature: &Variable,
+    sample: &Complete,
+    method: Method,
+    complete: &[Correlator],
+) -> Correlations {
+    let measure = |values: &[f64], correlators: &[Correlator]| Correlations {
+        rows: values.len(),
+        kinds: correlators.iter().map(|correlator| correlator.correlate(values)).collect(),
+    };
     let rows = analysis::present_rows(&[feature]);
-    let (values, target) = (pick(&feature.values, &rows), pick(&sample.target().values, &rows));
-    let groups = sample.groups.select(&rows);
+    if rows.len() == sample.rows() {
+        return measure(&feature.values, complete);
+    }
+    let (target, groups) = (pick(&sample.target().values, &rows), sample.groups.select(&rows));
     let controls: Vec<Vec<f64>> = sample.columns().into_iter().map(|control| pick(control, &rows)).collect();
     let controls: Vec<&[f64]> = controls.iter().map(Vec::as_slice).collect();
-    let plain =
-        [Method::Pearson, Method::Spearman].map(|method| correlate(&values, &target, &[], method, &groups));
-    let partial = (!controls.is_empty()).then(|| correlate(&values, &target, &controls, method, &groups));
-    Correlations { rows: rows.len(), kinds: plain.into_iter().chain(partial).collect() }
+    measure(&pick(&feature.values, &rows), &correlators(&target, &controls, method, &groups, sample.errors))
 }
 
 /// For a person and for a program, the strongest first. A person sees the p of the `ranking` kind alone.
@@ -152,9 +190,10 @@ fn tables(
         let Correlations { rows, kinds } = &results[feature];
         let mut shown = row![&features[feature].name, *rows].to_vec();
         let mut given = shown.clone();
-        for (&test, corrected) in kinds.iter().zip(corrected) {
-            shown.push(test.map(|own| analysis::estimate(own.estimate, test)).into());
-            given.push(test.map(|test| test.estimate).into());
+        for (&found, corrected) in kinds.iter().zip(corrected) {
+            let test = found.and_then(|found| found.inference);
+            shown.push(found.map(|found| analysis::estimate(found.estimate, test)).into());
+            given.push(found.map(|found| found.estimate).into());
             given.extend(analysis::ends(test));
             given.extend([test.map(|test| test.p), corrected[feature]].map(Cell::probability));
         }

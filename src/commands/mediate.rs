@@ -6,8 +6,9 @@ use crate::language::{Named, Request, Subject, Verb};
 use crate::render::mediation::diagram;
 use crate::render::{Cell, Output, Table, Unit, count, join_and};
 use crate::settings::{Kind, Setting};
-use crate::stats::mediation::{self, Indirect, Paths};
-use crate::stats::regression::Coefficient;
+use crate::stats::bootstrap::Interval;
+use crate::stats::mediation::{self, Bootstrap, Indirect, Paths};
+use crate::stats::regression::{Coefficient, Errors};
 use crate::stats::summary::ratio;
 use crate::{Result, row};
 
@@ -16,7 +17,7 @@ pub static COMMAND: Command = Command {
         name: "mediate",
         summary: "Split an association into a direct part and parts that run through mediators",
         details: "Mediators are parallel, and every regression holds all predictors and controls. An indirect effect is \
-                  a × b, with a bias-corrected bootstrap interval. Where documents have groups, errors are clustered \
+                  a × b, with a percentile bootstrap interval. Where documents have groups, errors are clustered \
                   and whole groups are resampled. The result is association: it cannot show what causes what.",
         subjects: &[Subject::One(Named::Corpus)],
         required: 1,
@@ -35,6 +36,12 @@ const OPTIONS: &[Setting] = &[
     Setting::new("predictors", Kind::FeatureSets, "features or columns, joined by `+`"),
     Setting::new("via", Kind::FeatureSets, "the mediators, joined by `+`"),
     Setting::new("draws", Kind::Whole(100, 200_000), "bootstrap draws").or("10000"),
+    Setting::new(
+        "interval",
+        Kind::Choice(&["percentile", "bias_corrected"]),
+        "the bootstrap interval of an indirect effect",
+    )
+    .or("percentile"),
 ];
 
 /// The bootstrap keeps a product for each pair of variables in each group.
@@ -56,13 +63,22 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         controls: of_controls,
         target: &target.values,
     };
-    let paths = model.paths(&sample.groups).map_err(|unfit| sample.explain(&unfit))?;
+    let paths = model.paths(&sample.groups, sample.errors)?.map_err(|unfit| sample.explain(&unfit))?;
     let [draws, seed] = ["draws", "seed"].map(|name| request.options.whole(name).expect("it has a default"));
-    let (indirect, fitted) = model.indirect(&paths, &sample.groups, draws, seed as u64)?;
+    let (interval, method) = match (request.options.text("interval"), sample.errors) {
+        (Some("bias_corrected"), _) => (Interval::BiasCorrected, "bias-corrected"),
+        (_, Errors::Classical) => (Interval::Percentile, "percentile intervals"),
+        (_, Errors::Robust) => {
+            (Interval::Percentile, "percentile intervals, widened to match the errors of their paths")
+        }
+    };
+    let bootstrap = Bootstrap { draws, seed: seed as u64, interval };
+    let (indirect, fitted) = model.indirect(&paths, &sample.groups, bootstrap)?;
 
     let mut output = Output::default();
-    for ((predictor, indirect), total) in predictors.iter().zip(&indirect).zip(&paths.total) {
-        output = output.text(finding(predictor, &mediators, &target.name, &indirect.sum, total));
+    for (index, predictor) in predictors.iter().enumerate() {
+        let effects = [indirect[index].sum, paths.direct[index], paths.total[index]];
+        output = output.text(finding(predictor, &mediators, &target.name, &effects));
     }
     let label = |effect: &Coefficient| {
         format!("{}{}", Unit::Plain.show(effect.estimate), if is_clear(effect) { "*" } else { "" })
@@ -83,14 +99,14 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let (table, data) = tables(&predictors, &mediators, &paths, &indirect, sample.rows());
     let held =
         if controls.is_empty() { String::new() } else { format!(", holding {} fixed", join_and(&controls)) };
-    let unit = if sample.groups.are_shared() { "groups" } else { "rows" };
+    let unit = sample.units();
     output = output
         .text("This is association, not proof of cause: a variable left out, or an influence in the other direction, can give the same numbers.")
         .table(table)
         .data(data)
         .text(format!(
             "Fitted on {}{held}. R² is {:.3} without the mediators and {:.3} with them. Intervals are 95% ones; those of \
-             indirect effects are bias-corrected, from {} of {unit}.",
+             indirect effects are {method}, from {} of {unit}.",
             sample.describe(),
             paths.r2[0],
             paths.r2[1],
@@ -98,34 +114,59 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         ));
     if fitted < draws {
         output = output.text(format!(
-            "Left out: {} in which a predictor or mediator was constant or collinear. There are too few {unit} to trust \
-             these intervals.",
+            "Left out: {} in which a predictor or mediator was constant or collinear.",
             count(draws - fitted, "draw")
         ));
+    }
+    if paths.is_exact {
+        output = output
+            .text(format!("The variables determine {} exactly, so some paths have no test.", target.name));
+    } else {
+        output = analysis::caveats(&named_paths(&predictors, &mediators, &paths), &sample)
+            .fold(output, Output::text);
     }
     Ok(sample.notices.iter().fold(output, Output::text))
 }
 
+fn named_paths(predictors: &[String], mediators: &[String], paths: &Paths) -> Vec<(String, Coefficient)> {
+    let mut named = Vec::new();
+    for (index, predictor) in predictors.iter().enumerate() {
+        let a = mediators.iter().zip(&paths.a);
+        named.extend(a.map(|(mediator, a)| (format!("path a from `{predictor}` to `{mediator}`"), a[index])));
+        named.push((format!("the direct effect of `{predictor}`"), paths.direct[index]));
+        named.push((format!("the total effect of `{predictor}`"), paths.total[index]));
+    }
+    named.extend(
+        mediators.iter().zip(&paths.b).map(|(mediator, &b)| (format!("path b from `{mediator}`"), b)),
+    );
+    named
+}
+
 fn is_clear(effect: &Coefficient) -> bool {
-    effect.inference.is_some_and(|inference| inference.low > 0.0 || inference.high < 0.0)
+    effect.inference().is_some_and(|inference| inference.low > 0.0 || inference.high < 0.0)
 }
 
 fn finding(
     predictor: &str,
     mediators: &[String],
     target: &str,
-    indirect: &Coefficient,
-    total: &Coefficient,
+    [indirect, direct, total]: &[Coefficient; 3],
 ) -> String {
-    let shown = |effect: &Coefficient| analysis::estimate(effect.estimate, effect.inference);
+    let shown = |effect: &Coefficient| analysis::estimate(effect.estimate, effect.inference());
     let share = ratio(indirect.estimate, total.estimate);
     let of_total = share.map_or_else(|| "beside".to_owned(), |share| format!("{:.1}% of", share * 100.0));
     let verdict = match share {
+        _ if indirect.test.is_none() => " It cannot be tested, since one of its paths cannot.",
         _ if !is_clear(indirect) => " It cannot be told apart from zero.",
         _ if !is_clear(total) => " The total cannot be told apart from zero, so the share means little.",
-        Some(share) if !(0.0..=1.0).contains(&share) => {
-            " The direct and indirect effects have opposite signs, so the share is not between 0 and 100%."
-        }
+        Some(share) if !(0.0..=1.0).contains(&share) => match is_clear(direct) {
+            true => {
+                " The direct and indirect effects have opposite signs, so the share is not between 0 and 100%."
+            }
+            false => {
+                " The direct effect cannot be told apart from zero, so chance may have put the share outside 0 to 100%."
+            }
+        },
         _ => "",
     };
     format!(
@@ -149,8 +190,8 @@ fn tables(
         Table::new(["predictor", "mediator", "path", "estimate", "se", "p", "low", "high", "share", "n"]);
     for (index, predictor) in predictors.iter().enumerate() {
         let mut add = |mediator: Option<&String>, path: &str, effect: &Coefficient| {
-            let Coefficient { estimate, error, inference } = *effect;
-            let error = inference.map(|_| error);
+            let (estimate, inference) = (effect.estimate, effect.inference());
+            let error = effect.test.map(|test| test.error);
             let is_part = matches!(path, "indirect" | "direct");
             let share = Cell::percent(ratio(estimate, paths.total[index].estimate).filter(|_| is_part));
             let p = Cell::probability(inference.map(|inference| inference.p));

@@ -5,7 +5,7 @@ use super::{Action, Command, Workbench};
 use crate::language::{Named, Request, Subject, Verb};
 use crate::render::{Cell, Output, Table, Unit};
 use crate::settings::{Kind, Setting};
-use crate::stats::regression::Regression;
+use crate::stats::regression::{Errors, Regression};
 use crate::stats::summary::ratio;
 use crate::{Result, row};
 
@@ -14,8 +14,8 @@ pub static COMMAND: Command = Command {
         name: "regress",
         summary: "Fit a linear regression by least squares",
         details: "Gives each coefficient with its standard error, its interval, its standardised value and its VIF, and \
-                  the R² of the whole. Rows with a missing value are left out, and counted. Where documents have groups, \
-                  errors are clustered by group.",
+                  the R² of the whole. Rows with a missing value are left out, and counted. Errors allow for unequal \
+                  variances and for groups, and a term that a few rows or groups carry gets no p.",
         subjects: &[Subject::One(Named::Corpus)],
         required: 1,
         options: &[
@@ -44,7 +44,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let fit = Regression::fit(&sample.columns(), &sample.target().values)
         .map_err(|unfit| sample.explain(&unfit))?;
 
-    let mut table = Table::new(["term", "estimate", "se", "t", "p", "standardised", "vif"]);
+    let mut table = Table::new(["term", "estimate", "se", "t", "df", "p", "standardised", "vif"]);
     let mut data = Table::new([
         "term",
         "estimate",
@@ -58,19 +58,30 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         "r2",
         "adjusted_r2",
         "n",
+        "df",
     ]);
-    let mut inflated = Vec::new();
-    for (index, coefficient) in fit.coefficients(&sample.groups).into_iter().enumerate() {
+    let (mut inflated, mut named) = (Vec::new(), Vec::new());
+    for (index, coefficient) in fit.coefficients(&sample.groups, sample.errors)?.into_iter().enumerate() {
         let predictor = index.checked_sub(1);
         let term = predictor.map_or("intercept", |predictor| &sample.variables[predictor].name);
         let vif = predictor.map(|predictor| fit.vif(predictor));
         let standardised = predictor.map(|predictor| fit.standardised(predictor));
-        let inference = coefficient.inference;
-        let (value, error) = (coefficient.estimate, inference.map(|_| coefficient.error));
+        let inference = coefficient.inference();
+        let (value, error) = (coefficient.estimate, coefficient.test.map(|test| test.error));
+        let degrees = coefficient.test.and_then(|test| test.degrees);
         let t = error.and_then(|error| ratio(value, error));
         let p = Cell::probability(inference.map(|inference| inference.p));
         let [low, high] = analysis::ends(inference);
-        table.push(row![term, analysis::estimate(value, inference), error, t, p.clone(), standardised, vif]);
+        table.push(row![
+            term,
+            analysis::estimate(value, inference),
+            error,
+            t,
+            degrees,
+            p.clone(),
+            standardised,
+            vif
+        ]);
         data.push(row![
             term,
             value,
@@ -83,14 +94,19 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
             standardised,
             fit.r2(),
             fit.adjusted_r2(),
-            sample.rows()
+            sample.rows(),
+            degrees
         ]);
         inflated.extend((vif > Some(HIGH_VIF)).then(|| format!("`{term}`")));
+        named.push((format!("`{term}`"), coefficient));
     }
 
     let heading =
         format!("Regression of {}, with 95% intervals, on {}.", sample.target().name, sample.describe());
     let mut output = Output::say(heading).table(table).data(data).text(summary(&fit, &sample));
+    if !fit.is_exact() {
+        output = analysis::caveats(&named, &sample).fold(output, Output::text);
+    }
     if !inflated.is_empty() {
         output = output.text(format!(
             "Nearly collinear (VIF above {HIGH_VIF}): {}. The other terms all but determine each of these, so its own \
@@ -108,7 +124,7 @@ fn summary(fit: &Regression, sample: &Complete) -> String {
             "{explained} The terms determine {} exactly, so there is nothing to test.",
             sample.target().name
         ),
-        Some(_) if sample.groups.are_shared() => explained,
+        Some(_) if sample.errors == Errors::Robust => explained,
         Some((f, p)) => {
             let slopes = sample.variables.len() - 1;
             let (f, p) = (Unit::Plain.show(f), Unit::Probability.show(p));

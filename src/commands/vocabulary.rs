@@ -109,8 +109,8 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         sizes.collect::<Vec<_>>().join(", ")
     );
     let mut output = analysis::show_top(Output::say(heading), request, table.clone()).text(format!(
-        "A word's level is the first at which its frequency reaches half of its peak. That is a weak guess for a word in \
-         fewer than {ENOUGH_TEXTS} texts: {rare} of {}.",
+        "A word's level is the first at which its frequency reaches half of its peak. It is not tested, and the \
+         fewer texts use a word, the more its level is chance: {rare} of {} are in fewer than {ENOUGH_TEXTS}.",
         count(listed, "word")
     ));
     let absent = asked.iter().filter(|word| !lexicon.words.contains_key(*word));

@@ -1,6 +1,6 @@
 //! Lays out points, lines and intervals on two axes.
 
-use super::drawing::{Anchor, Drawing, FAINT, FONT_SIZE, INK, PALETTE, Point, Shape};
+use super::drawing::{Anchor, Drawing, FAINT, FONT_SIZE, INK, PALETTE, Point, Shape, merge_dots};
 
 /// Narrow enough to stay readable on a phone.
 const WIDTH: f64 = 520.0;
@@ -8,8 +8,8 @@ const PLOT_HEIGHT: f64 = 300.0;
 const LINE_HEIGHT: f64 = 18.0;
 const CHARACTER_WIDTH: f64 = 0.56 * FONT_SIZE;
 const LONGEST_LABEL: usize = 30;
-/// More would only darken the cloud and swell the file.
-const MOST_POINTS: usize = 1500;
+/// More would only swell the file.
+const MOST_DOTS: usize = 20_000;
 
 pub struct Chart {
     pub caption: String,
@@ -119,7 +119,7 @@ impl Chart {
         for index in 0..self.series.len() {
             self.draw_series(&mut drawing, index, &|point| (x.place(point.0), y.place(point.1)));
         }
-        drawing
+        Drawing { shapes: merge_dots(&drawing.shapes, MOST_DOTS), ..drawing }
     }
 
     fn row_height(&self) -> f64 {
@@ -190,7 +190,7 @@ impl Chart {
 
     fn draw_series(&self, drawing: &mut Drawing, index: usize, place: &dyn Fn(Point) -> Point) {
         let (series, colour) = (&self.series[index], PALETTE[index % PALETTE.len()]);
-        for &point in series.cloud.iter().step_by(series.cloud.len().div_ceil(MOST_POINTS).max(1)) {
+        for &point in &series.cloud {
             drawing.shapes.push(Shape::Dot { at: place(point), radius: 2.2, colour, opacity: 0.3 });
         }
         let mut points: Vec<Point> = series.line.iter().map(|&point| place(point)).collect();

@@ -1,5 +1,7 @@
 //! Figures as a few kinds of shape, written as SVG or as TikZ.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::documents::latex;
@@ -12,6 +14,8 @@ pub const FAINT: u32 = 0xDDDDDD;
 pub const FONT_SIZE: f64 = 13.0;
 /// Series differ in their dashes too, for print in grey.
 const DASHES: [&[u8]; 4] = [&[], &[7, 3], &[2, 3], &[7, 3, 2, 3]];
+/// TeX holds a whole picture in a memory of fixed size.
+const MOST_TIKZ_DOTS: usize = 5000;
 
 /// From the top left corner, in pixels.
 pub type Point = (f64, f64);
@@ -70,7 +74,7 @@ impl Drawing {
                 }
                 Shape::Dot { at: (x, y), radius, colour, opacity } => {
                     format!(
-                        "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius}\" fill=\"#{colour:06x}\" opacity=\"{opacity}\"/>\n"
+                        "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius}\" fill=\"#{colour:06x}\" opacity=\"{opacity:.2}\"/>\n"
                     )
                 }
                 Shape::Text { at: (x, y), text, anchor } => {
@@ -101,7 +105,7 @@ impl Drawing {
         let mut tikz =
             "\\begin{tikzpicture}[x=0.65pt,y=-0.65pt,font=\\sffamily\\footnotesize,inner sep=0pt]\n"
                 .to_owned();
-        for shape in &self.shapes {
+        for shape in &merge_dots(&self.shapes, MOST_TIKZ_DOTS) {
             tikz += &match shape {
                 Shape::Line { points, colour, width, dashes } => {
                     let style = ["solid", "dashed", "dotted", "dashdotted"][dashes % DASHES.len()];
@@ -110,7 +114,7 @@ impl Drawing {
                 }
                 Shape::Dot { at, radius, colour, opacity } => {
                     format!(
-                        "\\fill[{},opacity={opacity}] {} circle[radius={:.2}pt];\n",
+                        "\\fill[{},opacity={opacity:.2}] {} circle[radius={:.2}pt];\n",
                         paint(colour),
                         place(at),
                         radius * 0.65
@@ -125,6 +129,32 @@ impl Drawing {
         }
         tikz + "\\end{tikzpicture}"
     }
+}
+
+/// Keeps at most `most` translucent dots. Those that share a cell of the finest grid that allows this become
+/// one, as dark as they were together, so a dot that stands alone is never lost.
+pub(super) fn merge_dots(shapes: &[Shape], most: usize) -> Vec<Shape> {
+    let is_translucent = |shape: &&Shape| matches!(shape, Shape::Dot { opacity: ..1.0, .. });
+    let (mut merged, mut dots, mut side) =
+        (shapes.to_vec(), shapes.iter().filter(is_translucent).count(), 1.0);
+    while dots > most {
+        let mut places: HashMap<(i64, i64, u32), usize> = HashMap::new();
+        merged.clear();
+        for shape in shapes {
+            if let Shape::Dot { at: (x, y), colour, opacity: added @ ..1.0, .. } = *shape {
+                let place =
+                    *places.entry(((x / side) as i64, (y / side) as i64, colour)).or_insert(merged.len());
+                if let Some(Shape::Dot { opacity, .. }) = merged.get_mut(place) {
+                    // Still translucent, so that it can be merged again.
+                    *opacity = (1.0 - (1.0 - *opacity) * (1.0 - added)).min(0.99);
+                    continue;
+                }
+            }
+            merged.push(shape.clone());
+        }
+        (dots, side) = (places.len(), side * 1.25);
+    }
+    merged
 }
 
 fn joined(items: impl Iterator<Item = impl ToString>, separator: &str) -> String {

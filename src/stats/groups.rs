@@ -1,5 +1,7 @@
 //! Rows that are not independent of each other, such as the versions of one article.
 
+use std::collections::BTreeMap;
+
 /// Each row's group, numbered from 0 in order of appearance.
 #[derive(Debug, Clone)]
 pub struct Groups {
@@ -22,6 +24,11 @@ impl Groups {
         Self { of_row, count }
     }
 
+    /// Every row on its own.
+    pub fn singly(rows: usize) -> Self {
+        Self { of_row: (0..rows).collect(), count: rows }
+    }
+
     pub fn select(&self, rows: &[usize]) -> Self {
         Self::new(&super::folds::pick(&self.of_row, rows))
     }
@@ -42,20 +49,25 @@ impl Groups {
         totals
     }
 
-    /// The degrees of freedom of the tests of a fit with this many coefficients.
-    pub fn degrees(&self, coefficients: usize) -> f64 {
-        if self.are_shared() {
-            self.count as f64 - 1.0
-        } else {
-            self.of_row.len() as f64 - coefficients as f64
-        }
+    /// Each group's sum of the products of two series.
+    pub fn products(&self, first: &[f64], second: &[f64]) -> Vec<f64> {
+        self.totals(first.iter().zip(second).map(|(a, b)| a * b))
     }
 
-    /// The clustered standard error of an estimate that each group moves by its `influence`, with the
-    /// small-sample factor that Stata and statsmodels use.
-    pub fn error(&self, influences: impl IntoIterator<Item = f64>, coefficients: usize) -> f64 {
-        let (groups, rows) = (self.count as f64, self.of_row.len() as f64);
-        let factor = groups / (groups - 1.0) * (rows - 1.0) / (rows - coefficients as f64);
-        (factor * influences.into_iter().map(|influence| influence * influence).sum::<f64>()).sqrt()
+    pub fn sizes(&self) -> Vec<f64> {
+        self.totals(std::iter::repeat(1.0))
+    }
+
+    pub fn of_rows(&self) -> &[usize] {
+        &self.of_row
+    }
+
+    /// The rows of each group that is wanted.
+    pub fn members(&self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Vec<usize>> {
+        let mut members: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for (row, &group) in self.of_row.iter().enumerate().filter(|&(_, &group)| is_wanted(group)) {
+            members.entry(group).or_default().push(row);
+        }
+        members.into_values()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod agreement;
 pub mod association;
+pub mod bootstrap;
 pub mod clusters;
 pub mod components;
 pub mod correlation;
@@ -9,8 +10,11 @@ pub mod dispersion;
 pub mod folds;
 pub mod groups;
 pub mod inference;
+mod leverage;
 pub mod mediation;
+mod pooled;
 pub mod regression;
+pub mod sandwich;
 pub mod sets;
 pub mod summary;
 mod sweep;

@@ -1,11 +1,15 @@
-//! Least squares with an intercept, with classical or clustered standard errors.
+//! Least squares with an intercept, with robust or classical standard errors.
 
 use faer::Mat;
+use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use super::groups::Groups;
 use super::inference::{Inference, from_standard_error};
+use super::leverage::sums;
+use super::sandwich::Sandwich;
 use super::sweep::{CrossProducts, EXHAUSTED, Standardised, product};
+use crate::{Result, interrupt};
 
 /// Why there is no fit. Columns are numbered from the first predictor, and the target comes last.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,11 +21,34 @@ pub enum Unfit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Errors {
+    /// See [`Sandwich`].
+    Robust,
+    /// For independent rows with one variance.
+    Classical,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Coefficient {
     pub estimate: f64,
+    /// `None` where a few groups carry the term, and in an exact fit, whose errors are rounding.
+    pub test: Option<Test>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Test {
     pub error: f64,
-    /// `None` with a single group, or in an exact fit, whose errors are rounding.
-    pub inference: Option<Inference>,
+    /// `None` for a bootstrap.
+    pub degrees: Option<f64>,
+    /// Whether a robust error was raised to its floor.
+    pub is_raised: bool,
+    pub inference: Inference,
+}
+
+impl Coefficient {
+    pub fn inference(&self) -> Option<Inference> {
+        self.test.map(|test| test.inference)
+    }
 }
 
 pub struct Regression {
@@ -63,7 +90,12 @@ impl Regression {
         Ok(Self { predictors, target, products, residuals })
     }
 
-    fn unexplained(&self) -> f64 {
+    /// Of the standardised target, as is [`Self::unexplained`].
+    pub(super) fn residuals(&self) -> &[f64] {
+        &self.residuals
+    }
+
+    pub(super) fn unexplained(&self) -> f64 {
         self.residuals.iter().map(|residual| residual * residual).sum()
     }
 
@@ -76,12 +108,6 @@ impl Regression {
         self.unexplained() < EXHAUSTED
     }
 
-    /// What the predictors leave of the target, at unit length. `None` if they leave nothing.
-    pub fn remainder(&self) -> Option<Vec<f64>> {
-        let length = self.unexplained().sqrt();
-        (!self.is_exact()).then(|| self.residuals.iter().map(|residual| residual / length).collect())
-    }
-
     pub fn r2(&self) -> f64 {
         1.0 - self.unexplained()
     }
@@ -90,7 +116,7 @@ impl Regression {
         1.0 - self.unexplained() * (self.residuals.len() - 1) as f64 / self.residual_degrees()
     }
 
-    /// F and its p, for all slopes being zero, where rows are independent.
+    /// F and its p, for all slopes being zero, where classical errors hold.
     pub fn f_test(&self) -> Option<(f64, f64)> {
         let (slopes, degrees) = (self.predictors.len() as f64, self.residual_degrees());
         let f = self.r2().max(0.0) / slopes / (self.unexplained() / degrees);
@@ -109,63 +135,61 @@ impl Regression {
     }
 
     /// The intercept, then each predictor's slope.
-    pub fn coefficients(&self, groups: &Groups) -> Vec<Coefficient> {
+    pub fn coefficients(&self, groups: &Groups, errors: Errors) -> Result<Vec<Coefficient>> {
         let width = self.predictors.len();
         let slopes = (0..width).map(|index| self.standardised(index) / self.predictors[index].length);
         let slopes: Vec<f64> = slopes.map(|slope| slope * self.target.length).collect();
         let at_means: f64 =
             slopes.iter().zip(&self.predictors).map(|(slope, predictor)| slope * predictor.mean).sum();
-        let errors =
-            if groups.are_shared() { self.clustered_errors(groups) } else { self.classical_errors() };
-        let lengths = [1.0].into_iter().chain(self.predictors.iter().map(|predictor| predictor.length));
-        let errors =
-            errors.into_iter().zip(lengths).map(|(error, length)| error / length * self.target.length);
-        let coefficient = |(estimate, error)| Coefficient {
-            estimate,
-            error,
-            inference: from_standard_error(estimate, error, groups.degrees(width + 1))
-                .filter(|_| !self.is_exact()),
+        let sandwich = (errors == Errors::Robust).then(|| self.sandwich(groups));
+        let test = |term: usize, estimate: f64, unit: f64| {
+            let (weights, degrees) = (self.weights(term), self.residual_degrees());
+            let (error, degrees, is_raised) = match &sandwich {
+                Some(sandwich) => {
+                    sandwich.spread(&weights).map(|own| (own.error, own.degrees, own.is_raised))?
+                }
+                None => ((sums(weights.into_iter()).1 * self.unexplained() / degrees).sqrt(), degrees, false),
+            };
+            let error = error / unit * self.target.length;
+            let inference = from_standard_error(estimate, error, degrees)?;
+            Some(Test { error, degrees: Some(degrees), is_raised, inference })
         };
-        [self.target.mean - at_means].into_iter().chain(slopes).zip(errors).map(coefficient).collect()
-    }
-
-    /// Where a predictor's zero lies once it is standardised.
-    fn zero(&self, predictor: usize) -> f64 {
-        -self.predictors[predictor].mean / self.predictors[predictor].length
-    }
-
-    /// In standardised units, as are the clustered ones.
-    fn classical_errors(&self) -> Vec<f64> {
-        let predictors = || 0..self.predictors.len();
-        let pairs = predictors().flat_map(|row| predictors().map(move |column| (row, column)));
-        let of_slopes: f64 = pairs
-            .map(|(row, column)| self.zero(row) * self.products.get(row, column) * self.zero(column))
-            .sum();
-        let intercept = of_slopes + 1.0 / self.residuals.len() as f64;
-        let factors = [intercept].into_iter().chain(predictors().map(|predictor| self.vif(predictor)));
-        let variance = self.unexplained() / self.residual_degrees();
-        factors.map(|factor| (factor * variance).sqrt()).collect()
-    }
-
-    fn clustered_errors(&self, groups: &Groups) -> Vec<f64> {
-        let (rows, width) = (self.residuals.len() as f64, self.predictors.len());
-        let score = |predictor: &Standardised| {
-            groups.totals(
-                predictor.values.iter().zip(&self.residuals).map(|(value, residual)| value * residual),
-            )
+        let coefficient = |term: usize| {
+            interrupt::check()?;
+            let (estimate, unit) = match term.checked_sub(1) {
+                Some(predictor) => (slopes[predictor], self.predictors[predictor].length),
+                None => (self.target.mean - at_means, 1.0),
+            };
+            Ok(Coefficient {
+                estimate,
+                test: if self.is_exact() { None } else { test(term, estimate, unit) },
+            })
         };
-        let scores: Vec<Vec<f64>> = self.predictors.iter().map(score).collect();
-        let scores = Mat::from_fn(groups.count(), width, |group, predictor| scores[predictor][group]);
-        let inverse = Mat::from_fn(width, width, |row, column| self.products.get(row, column));
-        let influences = product(scores.as_ref(), inverse.as_ref());
-        let mut on_intercept = groups.totals(self.residuals.iter().map(|residual| residual / rows));
-        let mut errors = Vec::new();
-        for predictor in 0..width {
-            let on_slope = influences.col_as_slice(predictor);
-            on_intercept.iter_mut().zip(on_slope).for_each(|(sum, own)| *sum += self.zero(predictor) * own);
-            errors.push(groups.error(on_slope.iter().copied(), width + 1));
+        (0..=width).into_par_iter().map(coefficient).collect()
+    }
+
+    pub(super) fn sandwich<'a>(&'a self, groups: &'a Groups) -> Sandwich<'a> {
+        let design = Mat::from_fn(self.residuals.len(), self.predictors.len() + 1, |row, term| {
+            term.checked_sub(1).map_or(1.0, |predictor| self.predictors[predictor].values[row])
+        });
+        Sandwich::new(design.as_ref(), &self.residuals, groups)
+    }
+
+    /// What each row's target counts for in a coefficient, in standardised units. Term 0 is the intercept.
+    pub(super) fn weights(&self, term: usize) -> Vec<f64> {
+        let rows = self.residuals.len();
+        let mut weights = vec![if term == 0 { (rows as f64).recip() } else { 0.0 }; rows];
+        for (column, predictor) in self.predictors.iter().enumerate() {
+            // The intercept is the fit where every predictor is zero.
+            let at_zero = |(other, own): (usize, &Standardised)| {
+                -own.mean / own.length * self.products.get(column, other)
+            };
+            let factor = match term.checked_sub(1) {
+                Some(own) => self.products.get(column, own),
+                None => self.predictors.iter().enumerate().map(at_zero).sum(),
+            };
+            weights.iter_mut().zip(&predictor.values).for_each(|(weight, value)| *weight += factor * value);
         }
-        errors.insert(0, groups.error(on_intercept, width + 1));
-        errors
+        weights
     }
 }

@@ -10,10 +10,10 @@ fn reference(name: &str) -> Value {
 }
 
 /// A name, and how a cell follows from a row's number and its values.
-type Column = (&'static str, fn(usize, &[f64]) -> String);
+pub type Column = (&'static str, fn(usize, &[f64]) -> String);
 
 /// A reference table as the corpus `t`, with further columns.
-fn table(name: &str, added: &[Column]) -> Bench {
+pub fn table(name: &str, added: &[Column]) -> Bench {
     let text = std::fs::read_to_string(fixture(&format!("statistics/{name}.csv"))).unwrap();
     let line = |(number, line): (usize, &str)| {
         let values: Vec<f64> = line.split(',').filter_map(|value| value.parse().ok()).collect();
@@ -30,18 +30,18 @@ fn table(name: &str, added: &[Column]) -> Bench {
 }
 
 /// 43 groups of unequal size.
-fn grouped() -> Bench {
+pub fn grouped() -> Bench {
     table("mediation", &[("site", |row, _| format!("site{}", row * row / 600))])
 }
 
 #[track_caller]
-fn close(found: &Value, expected: impl Into<Value>) {
+pub fn close(found: &Value, expected: impl Into<Value>) {
     let (found, expected) = (found.as_f64().unwrap(), expected.into().as_f64().unwrap());
     assert!((found - expected).abs() <= 1e-9 * expected.abs(), "{found} is not {expected}");
 }
 
 #[track_caller]
-fn says(text: &str, parts: &[&str]) {
+pub fn says(text: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in: {text}"));
 }
 
@@ -53,7 +53,7 @@ fn texts<'a>(rows: &'a [Value], column: &str) -> Vec<&'a str> {
     rows.iter().map(|row| row[column].as_str().unwrap()).collect()
 }
 
-fn path<'a>(rows: &'a [Value], predictor: &str, mediator: Option<&str>, path: &str) -> &'a Value {
+pub fn path<'a>(rows: &'a [Value], predictor: &str, mediator: Option<&str>, path: &str) -> &'a Value {
     let is_it = |row: &&Value| {
         row["predictor"] == predictor && row["mediator"].as_str() == mediator && row["path"] == path
     };
@@ -63,7 +63,7 @@ fn path<'a>(rows: &'a [Value], predictor: &str, mediator: Option<&str>, path: &s
 #[test]
 fn regression_matches_statsmodels() {
     let (bench, expected) = (table("ols", &[]), reference("ols"));
-    let command = "regress t predictors=x0+x1+x2 controls=x3+x4";
+    let command = "regress t predictors=x0+x1+x2 controls=x3+x4 errors=classical";
     let rows = bench.rows(&[command]);
     assert!(columns(&rows[0]).starts_with("term,estimate,se,t,p,low,high,vif,"));
     assert_eq!(rows.len(), 6);
@@ -137,7 +137,9 @@ fn what_prevents_a_fit_is_named() {
 fn mediation_matches_the_reference() {
     let (bench, expected) = (table("mediation", &[]), reference("mediation"));
     for (case, via) in [("single", "m1"), ("parallel", "m1+m2")] {
-        let rows = bench.rows(&[&format!("mediate t predictors=x via={via} controls=c1+c2")]);
+        let command = format!("mediate t predictors=x via={via} controls=c1+c2 errors=classical");
+        let rows = bench.rows(&[&command]);
+        let corrected = bench.rows(&[&format!("{command} interval=bias_corrected")]);
         assert!(columns(&rows[0]).starts_with("predictor,mediator,path,estimate,se,p,low,high,"));
         let paths = &expected[case]["paths"];
         let same = |mediator, name: &str, expected: &Value| {
@@ -152,12 +154,13 @@ fn mediation_matches_the_reference() {
             close(&indirect["estimate"], expected["indirect"].clone());
             let number = |value: &Value| value.as_f64().unwrap();
             assert!((number(&indirect["se"]) / number(&expected["boot_sd"]) - 1.0).abs() < 0.05);
-            for (index, end) in ["low", "high"].into_iter().enumerate() {
-                let gap = number(&indirect[end]) - number(&expected["bias_corrected_ci"][index]);
-                assert!(
-                    gap.abs() < 6.0 * number(&expected["ci_monte_carlo_sd"][index]),
-                    "{case} {mediator} {end}"
-                );
+            for (rows, interval) in [(&rows, "percentile_ci"), (&corrected, "bias_corrected_ci")] {
+                for (index, end) in ["low", "high"].into_iter().enumerate() {
+                    let gap = number(&path(rows, "x", Some(mediator), "indirect")[end])
+                        - number(&expected[interval][index]);
+                    let allowed = 6.0 * number(&expected["ci_monte_carlo_sd"][index]);
+                    assert!(gap.abs() < allowed, "{case} {mediator} {interval} {end}");
+                }
             }
             // pingouin gives 0.467 for m2, and at most 0.0002 for m1.
             let p = number(&indirect["p"]);
@@ -194,36 +197,6 @@ fn draws_depend_on_the_seed_and_not_on_threads() {
     assert_ne!(run("1", 1), run("1", 2));
 }
 
-/// The expected values are from `OLS.fit(cov_type="cluster", use_t=True)`.
-#[test]
-fn clustered_errors_match_statsmodels() {
-    let bench = grouped();
-    let rows = bench.rows(&["regress t predictors=x+m1+c1+c2 group=site"]);
-    let errors = [
-        0.092_815_725_097_552,
-        0.091_458_826_554_470,
-        0.091_190_705_073_938,
-        0.106_975_930_404_596,
-        0.110_903_905_865_683,
-    ];
-    rows.iter().zip(errors).for_each(|(row, error)| close(&row["se"], error));
-    close(&rows[1]["p"], 0.025_650_377_421_510);
-    close(&rows[1]["low"], 0.027_035_280_642_987);
-
-    let rows = bench.rows(&["mediate t predictors=x via=m1 controls=c1+c2 group=site draws=100"]);
-    close(&path(&rows, "x", Some("m1"), "a")["se"], 0.075_393_220_620_201);
-    close(&path(&rows, "x", Some("m1"), "b")["se"], errors[2]);
-    close(&path(&rows, "x", None, "total")["se"], 0.086_715_003_039_033);
-
-    let rows = bench.rows(&["correlate t features=x group=site"]);
-    close(&rows[0]["pearson_p"], 5.189_962_416_099e-4);
-    close(&rows[0]["spearman_p"], 1.174_184_208_992e-3);
-    close(
-        &bench.rows(&["correlate t features=x controls=c1+c2 group=site"])[0]["partial_p"],
-        3.342_250_117_071e-6,
-    );
-}
-
 #[test]
 fn copies_in_a_group_add_no_certainty() {
     let bench = table("mediation", &[]);
@@ -252,24 +225,25 @@ fn copies_in_a_group_add_no_certainty() {
 
 #[test]
 fn correlations_match_scipy_and_pingouin() {
-    let (rows, expected) = (table("regression", &[]).rows(&["correlate t"]), reference("regression"));
+    let (rows, expected) =
+        (table("regression", &[]).rows(&["correlate t errors=classical"]), reference("regression"));
     for kind in ["pearson", "spearman"] {
         close(&rows[0][kind], expected[kind]["statistic"].clone());
         close(&rows[0][format!("{kind}_p")], expected[kind]["p"].clone());
     }
 
     let bench = table("mediation", &[]);
-    let rows = bench.rows(&["correlate t features=x controls=c1+c2"]);
+    let rows = bench.rows(&["correlate t features=x controls=c1+c2 errors=classical"]);
     close(&rows[0]["pearson_low"], 0.115_989_966_837_149);
     close(&rows[0]["pearson_high"], 0.404_785_209_041_282);
     close(&rows[0]["partial"], 0.317_902_639_588_632);
     close(&rows[0]["partial_p"], 4.694_297_434_126e-5);
-    let rows = bench.rows(&["correlate t features=x controls=c1+c2 method=spearman"]);
+    let rows = bench.rows(&["correlate t features=x controls=c1+c2 method=spearman errors=classical"]);
     close(&rows[0]["partial"], 0.336_698_755_437_574);
     close(&rows[0]["partial_p"], 1.521_075_525_578e-5);
 
     // Holm's correction counts all five features, however few are given.
-    let rows = table("ols", &[]).rows(&["correlate t top=3"]);
+    let rows = table("ols", &[]).rows(&["correlate t top=3 errors=classical"]);
     assert_eq!(texts(&rows, "feature"), ["x1", "x2", "x0"]);
     close(&rows[2]["pearson_p"], 5.629_871_109_044e-4);
 }

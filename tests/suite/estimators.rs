@@ -2,11 +2,13 @@
 
 use fastrand::Rng;
 use proptest::prelude::*;
-use textrung::stats::association::{Method, correlate};
+use textrung::stats::association::{Correlator, Method};
+use textrung::stats::bootstrap::Interval;
 use textrung::stats::correlation::{pearson, spearman};
 use textrung::stats::groups::Groups;
-use textrung::stats::mediation::Variables;
-use textrung::stats::regression::Regression;
+use textrung::stats::inference::Inference;
+use textrung::stats::mediation::{Bootstrap, Variables};
+use textrung::stats::regression::{Errors, Regression};
 
 use crate::conformance_data::normal;
 use crate::support::seeded;
@@ -15,8 +17,12 @@ fn normals(random: &mut Rng, count: usize) -> Vec<f64> {
     (0..count).map(|_| normal(random)).collect()
 }
 
-fn singly(rows: usize) -> Groups {
-    Groups::new(&Vec::from_iter(0..rows))
+fn correlate(first: &[f64], second: &[f64], method: Method, groups: &Groups) -> Inference {
+    Correlator::new(second, &[], method, groups, Errors::Robust).correlate(first).unwrap().inference.unwrap()
+}
+
+fn bootstrap(draws: usize, seed: u64) -> Bootstrap {
+    Bootstrap { draws, seed, interval: Interval::Percentile }
 }
 
 proptest! {
@@ -28,7 +34,7 @@ proptest! {
         let columns: Vec<Vec<f64>> = (0..width).map(|_| normals(&mut random, rows)).collect();
         let columns: Vec<&[f64]> = columns.iter().map(Vec::as_slice).collect();
         let target = normals(&mut random, rows);
-        let fit = Regression::fit(&columns, &target).unwrap().coefficients(&singly(rows));
+        let fit = Regression::fit(&columns, &target).unwrap().coefficients(&Groups::singly(rows), Errors::Robust).unwrap();
         let fitted = |row: usize| columns.iter().zip(&fit[1..]).map(|(column, slope)| column[row] * slope.estimate).sum::<f64>();
         let residuals: Vec<f64> = (0..rows).map(|row| target[row] - fit[0].estimate - fitted(row)).collect();
         prop_assert!(residuals.iter().sum::<f64>().abs() < 1e-9);
@@ -40,8 +46,8 @@ proptest! {
         let mut random = Rng::with_seed(seed);
         let [x, z, first, second, control, target] = std::array::from_fn(|_| normals(&mut random, rows));
         let model = Variables { predictors: &[&x, &z], mediators: &[&first, &second], controls: &[&control], target: &target };
-        let paths = model.paths(&singly(rows)).unwrap();
-        let (indirect, fitted) = model.indirect(&paths, &singly(rows), 100, seed).unwrap();
+        let paths = model.paths(&Groups::singly(rows), Errors::Robust).unwrap().unwrap();
+        let (indirect, fitted) = model.indirect(&paths, &Groups::singly(rows), bootstrap(100, seed)).unwrap();
         prop_assert_eq!(fitted, 100);
         for ((total, direct), indirect) in paths.total.iter().zip(&paths.direct).zip(indirect) {
             prop_assert!((total.estimate - direct.estimate - indirect.sum.estimate).abs() < 1e-9);
@@ -54,8 +60,13 @@ proptest! {
         let [first, second] = std::array::from_fn(|_| normals(&mut random, rows));
         let groups = Groups::new(&Vec::from_iter((0..rows).map(|row| row / size)));
         for (method, plain) in [(Method::Pearson, pearson(&first, &second)), (Method::Spearman, spearman(&first, &second))] {
-            let found = correlate(&first, &second, &[], method, &groups).unwrap();
+            let found = Correlator::new(&second, &[], method, &groups, Errors::Robust).correlate(&first).unwrap();
             prop_assert!((found.estimate - plain.unwrap()).abs() < 1e-12);
+            let Some(found) = found.inference else {
+                prop_assert!(groups.count() < 15);
+                continue;
+            };
+            prop_assert!(found.p < 0.05 || (found.low <= 0.0 && 0.0 <= found.high));
             prop_assert!(-1.0 <= found.low && found.low <= found.estimate && found.estimate <= found.high && found.high <= 1.0);
         }
     }
@@ -77,8 +88,8 @@ fn clustered_intervals_cover_the_true_correlation() {
         });
         let second: Vec<f64> =
             first.iter().zip(noise).map(|(first, noise)| 0.6 * first + 0.8 * noise).collect();
-        for (covered, groups) in covered.iter_mut().zip([&groups, &singly(ROWS)]) {
-            let found = correlate(&first, &second, &[], Method::Pearson, groups).unwrap();
+        for (covered, groups) in covered.iter_mut().zip([&groups, &Groups::singly(ROWS)]) {
+            let found = correlate(&first, &second, Method::Pearson, groups);
             *covered += usize::from((found.low..found.high).contains(&0.6));
         }
     }
@@ -98,7 +109,8 @@ fn draws_that_lose_a_rare_predictor_are_counted_out() {
             controls: &[control],
             target: &target,
         };
-        model.indirect(&model.paths(&singly(30)).unwrap(), &singly(30), 1000, 1).unwrap().1
+        let paths = model.paths(&Groups::singly(30), Errors::Robust).unwrap().unwrap();
+        model.indirect(&paths, &Groups::singly(30), bootstrap(1000, 1)).unwrap().1
     };
     // A row is in 1 − (29/30)³⁰ = 64% of draws.
     assert!((590..690).contains(&fitted(&rare, &other)));

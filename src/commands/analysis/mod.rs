@@ -1,9 +1,11 @@
 //! What the analyses share: their variables, the rows that they can use, and how results are worded.
 
+mod errors;
 mod variables;
 
 use std::collections::HashMap;
 
+pub use errors::{caveats, withheld};
 pub use variables::{Variable, Variables};
 
 use super::Scope;
@@ -14,7 +16,7 @@ use crate::settings::{Kind, Setting};
 use crate::stats::folds::pick;
 use crate::stats::groups::Groups;
 use crate::stats::inference::Inference;
-use crate::stats::regression::Unfit;
+use crate::stats::regression::{Errors, Unfit};
 use crate::{Error, Result};
 
 pub const OPTIONS: &[Setting] = &[
@@ -29,13 +31,17 @@ pub const OPTIONS: &[Setting] = &[
         Kind::Text,
         "a column whose equal values are not independent, or `none` for no grouping at all",
     ),
+    Setting::new(
+        "errors",
+        Kind::Choice(&["robust", "classical"]),
+        "allow for groups and unequal variances, or assume neither, as SPSS does",
+    )
+    .or("robust"),
 ];
 pub const TOP: Setting = Setting::new("top", Kind::Whole(1, u64::MAX), "give only this many rows");
 
 /// The rows that a person is shown unless `top=` says otherwise. Programs get them all.
 const SHOWN_ROWS: usize = 20;
-/// With fewer groups than this, clustered errors run small.
-const ENOUGH_GROUPS: usize = 30;
 /// The most names that a message lists.
 const MOST_NAMED: usize = 8;
 
@@ -55,6 +61,7 @@ pub struct Complete {
     /// The variables of each role, then the target.
     pub variables: Vec<Variable>,
     pub groups: Groups,
+    pub errors: Errors,
     corpus: String,
     /// Their places in the corpus.
     kept: Vec<usize>,
@@ -65,7 +72,7 @@ pub struct Complete {
 
 impl Complete {
     pub fn new(variables: Variables) -> Result<Self> {
-        let Variables { corpus, target, roles, groups, mut notices } = variables;
+        let Variables { corpus, target, roles, groups, errors, mut notices } = variables;
         let mut variables: Vec<Variable> = roles.into_iter().flatten().chain([target]).collect();
         let rows = present_rows(&variables.iter().collect::<Vec<_>>());
         let gaps = gaps(&variables).map(|gaps| {
@@ -74,8 +81,9 @@ impl Complete {
         variables.iter_mut().for_each(|variable| variable.values = pick(&variable.values, &rows));
         let groups = Groups::new(&pick(&groups, &rows));
         notices.extend(gaps.iter().map(|gaps| format!("Left out: {gaps}.")));
-        notices.extend(group_notice(&corpus.name, &groups)?);
-        Ok(Self { variables, groups, corpus: corpus.name, kept: rows, gaps, notices })
+        notices.push(errors::notice(&corpus.name, &groups, errors)?);
+        let groups = if errors == Errors::Classical { Groups::singly(rows.len()) } else { groups };
+        Ok(Self { variables, groups, errors, corpus: corpus.name, kept: rows, gaps, notices })
     }
 
     /// The same rows of a further variable, which may have missing values.
@@ -94,6 +102,11 @@ impl Complete {
 
     pub fn rows(&self) -> usize {
         self.target().values.len()
+    }
+
+    /// What counts as independent.
+    pub fn units(&self) -> &'static str {
+        if self.groups.are_shared() { "groups" } else { "rows" }
     }
 
     /// "120 rows of sample in 40 groups".
@@ -156,23 +169,6 @@ fn describe_rows(rows: usize, corpus: &str, groups: &Groups) -> String {
     let grouped =
         if groups.are_shared() { format!(" in {}", count(groups.count(), "group")) } else { String::new() };
     format!("{} of {corpus}{grouped}", count(rows, "row"))
-}
-
-/// Says how groups were allowed for, and refuses a single one.
-fn group_notice(corpus: &str, groups: &Groups) -> Result<Option<String>> {
-    const CLUSTERED: &str = "Errors are clustered by group; `group=none` takes the rows as independent.";
-    match groups.count() {
-        _ if !groups.are_shared() => Ok(None),
-        1 => Err(Error::input(
-            corpus,
-            "all the rows used are in one group, so errors cannot be clustered",
-            "Add `group=none` to take the rows as independent.",
-        )),
-        ..ENOUGH_GROUPS => Ok(Some(format!(
-            "{CLUSTERED} With fewer than {ENOUGH_GROUPS} groups, the intervals are likely to be too narrow."
-        ))),
-        _ => Ok(Some(CLUSTERED.to_owned())),
-    }
 }
 
 /// "a, b and c", or the first few "and 12 more".

@@ -6,6 +6,7 @@ use crate::commands::{Workbench, measure, study};
 use crate::corpus::{ColumnValues, Target};
 use crate::features::{Catalogue, Selection};
 use crate::language::{Request, Spanned};
+use crate::stats::regression::Errors;
 use crate::store::{CorpusEntry, DocumentEntry};
 use crate::{Error, Result};
 
@@ -23,6 +24,7 @@ pub struct Variables {
     pub roles: Vec<Vec<Variable>>,
     /// For each document, the first one of its group.
     pub groups: Vec<usize>,
+    pub errors: Errors,
     pub notices: Vec<String>,
 }
 
@@ -96,7 +98,12 @@ impl Variables {
                 corpus.name, target.name
             ));
         }
-        Ok(Self { corpus, target, roles, groups, notices })
+        let errors = if request.options.text("errors") == Some("classical") {
+            Errors::Classical
+        } else {
+            Errors::Robust
+        };
+        Ok(Self { corpus, target, roles, groups, errors, notices })
     }
 }
 

@@ -1,0 +1,87 @@
+//! Standard errors that hold with unequal variances, in groups and in small samples.
+//!
+//! Every estimate of least squares is a weighted sum of the target, and is known here by its weights.
+
+use faer::MatRef;
+
+use super::groups::Groups;
+use super::leverage::{Leverage, sums};
+use super::pooled::Pooled;
+
+/// Sizes whose standard deviation passes this share of their mean are too unequal for CR2.
+const UNEQUAL_SIZES: f64 = 0.75;
+/// The skewness of an estimate beyond which its robust error is smallest just when the estimate strays.
+const SKEWED: f64 = 0.1;
+/// With fewer degrees of freedom, the residuals that count can all be alike by chance.
+const FEW_DEGREES: f64 = 30.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Estimator {
+    /// The jackknife of single rows.
+    Hc3,
+    /// Bell and McCaffrey's bias-reduced linearisation.
+    Cr2,
+    /// The jackknife of groups. CR2 runs small where one large group has an effect of its own.
+    Cr3,
+}
+
+impl Estimator {
+    pub fn for_groups(groups: &Groups) -> Self {
+        let (rows, squares) = sums(groups.sizes().into_iter());
+        let variation = squares * groups.count() as f64 / (rows * rows) - 1.0;
+        match groups.are_shared() {
+            false => Self::Hc3,
+            true if variation > UNEQUAL_SIZES.powi(2) => Self::Cr3,
+            true => Self::Cr2,
+        }
+    }
+}
+
+pub struct Sandwich<'a> {
+    groups: &'a Groups,
+    residuals: &'a [f64],
+    leverage: Option<Leverage<'a>>,
+    pub pooled: Pooled<'a>,
+}
+
+/// The uncertainty of one estimate.
+pub struct Spread {
+    pub error: f64,
+    pub degrees: f64,
+    /// Whether the pooled error set a floor that the robust one did not reach.
+    pub is_raised: bool,
+    /// How far each group moves the estimate.
+    pub influences: Vec<f64>,
+}
+
+impl<'a> Sandwich<'a> {
+    /// The columns of `design` include the intercept.
+    pub fn new(design: MatRef<f64>, residuals: &'a [f64], groups: &'a Groups) -> Self {
+        let exponent = if Estimator::for_groups(groups) == Estimator::Cr2 { 0.5 } else { 1.0 };
+        let pooled = Pooled::new(residuals, design.ncols(), groups);
+        Self { groups, residuals, leverage: Leverage::new(design, groups, exponent), pooled }
+    }
+
+    /// `None` where a few groups carry the estimate.
+    pub fn spread(&self, weights: &[f64]) -> Option<Spread> {
+        carriers(weights, self.groups)?;
+        let leverage = self.leverage.as_ref()?;
+        let adjusted = leverage.adjust(weights);
+        let degrees = Some(leverage.degrees(&adjusted)).filter(|degrees| degrees.is_normal())?;
+        let influences = self.groups.products(&adjusted, self.residuals);
+        let robust = sums(influences.iter().copied()).1.sqrt();
+        let floor = match degrees {
+            _ if self.pooled.skewness(weights) > SKEWED => self.pooled.error(weights),
+            ..FEW_DEGREES => self.pooled.error(weights) / 2.0,
+            _ => 0.0,
+        };
+        Some(Spread { error: robust.max(floor), degrees, is_raised: floor > robust, influences })
+    }
+}
+
+/// How many groups carry an estimate in effect: (Σs)² ÷ Σs², where s is a group's sum of squared weights.
+/// `None` if that rounds to three or fewer, or to two among so few groups that three are a fair part of them.
+pub fn carriers(weights: &[f64], groups: &Groups) -> Option<f64> {
+    let (sum, squares) = sums(groups.products(weights, weights).into_iter());
+    Some(sum * sum / squares).filter(|&carriers| carriers >= (groups.count() as f64 / 4.0).clamp(2.5, 3.5))
+}
