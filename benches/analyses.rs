@@ -7,8 +7,8 @@ use std::path::Path;
 use std::process::Command;
 
 use fastrand::Rng;
-use textrung::experiment::importance::Shuffling;
-use textrung::experiment::{Lesson, Metric, ModelChoice, Sample, engine};
+use textrung::experiment::importance::{Fold, Plan};
+use textrung::experiment::{Design, Holding, Lesson, Metric, ModelChoice, Sample, Scale, Split};
 use textrung::learn::{Block, Feature, Matrix, Portion, learner};
 use textrung::matrix::{Columns, Dense};
 use textrung::progress::Progress;
@@ -96,13 +96,25 @@ fn importance(name: &str, model: &str, peer: &str, file: &Path) {
     let fitted = (choice.learner.fit)(&lesson.task(&matrix(training)), &choice.candidates[0])
         .expect("the fit succeeds");
     let portions = (0..COLUMNS as u32).map(|column| Portion::Columns(vec![Feature { block: 0, column }]));
-    let shuffling = Shuffling { portions: &portions.collect::<Vec<_>>(), shuffles: 5, seed: 1 };
-    let metric = Metric::F1Weighted;
-    let score = |predictions| Ok(metric.measure(&engine::outcomes(&sample, test, predictions, false)?));
-    let (losses, seconds) = support::timed(|| {
-        shuffling.losses(&*fitted, &matrix(test), metric, score, &Progress::new(name, COLUMNS))
+    let split = Split { repeat: 1, fold: 1, training: training.to_vec(), test: test.to_vec(), seed: 1 };
+    let design = Design { sample, splits: vec![split], holding: Holding::Once(0.0) };
+    let plan = Plan {
+        design: &design,
+        sources: &[],
+        scale: Scale::None,
+        model: &choice,
+        metric: Metric::F1Weighted,
+        parallel: false,
+        portions: &portions.collect::<Vec<_>>(),
+        shuffles: 5,
+        seed: 1,
+    };
+    let fold = Fold { split: &design.splits[0], model: fitted, test: matrix(test) };
+    let (importances, seconds) = support::timed(|| {
+        let mut importances = plan.nothing_yet();
+        plan.shuffle(&[fold], &mut importances, &Progress::new(name, COLUMNS)).map(|()| importances)
     });
-    let first = losses.expect("the model predicts").of_portions[0].expect("F1 is defined");
+    let first = importances.expect("the model predicts").loss(0).expect("F1 is defined").estimate;
     let peer = peer_figures(peer, file);
     support::report(name, seconds, peer[0], 10.0, &format!("first column {first:.3}, peer {:.3}", peer[1]));
 }

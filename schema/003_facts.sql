@@ -51,3 +51,6 @@ UPDATE rung_documents SET origin_row = found.own, origin_group = found.shared
 FROM (SELECT id, 1000000000 + dense_rank() OVER (ORDER BY own) AS own,
              2000000000 + dense_rank() OVER (ORDER BY shared) AS shared FROM orphans) AS found
 WHERE rung_documents.id = found.id;
+
+-- MessagePack: the metric in each repeat, whole and without each block of groups. NULL for a score of format 2.
+ALTER TABLE rung_scores ADD COLUMN replicates BLOB;

@@ -13,7 +13,7 @@ pub static COMMAND: Command = Command {
     verb: Verb {
         name: "compare",
         summary: "Score feature sets and models on the same folds",
-        details: "Each feature set is tried with each model, beside three baselines. Every score has an interval, and \
+        details: "Each feature set is tried with each model, beside the baselines. Every score has an interval, and \
                   every cell is tested against the best. In a feature set a comma lists alternatives, `+` combines and \
                   `-` removes. Finished fits are stored, so an interrupted run resumes.",
         subjects: &[Subject::One(Named::Corpus)],

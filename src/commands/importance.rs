@@ -6,7 +6,7 @@ use super::study::{self, Material};
 use super::{Action, Command, Workbench, analysis, usual_check};
 use crate::distinct::push_new;
 use crate::experiment::importance::{Importances, Plan};
-use crate::experiment::{Metric, ModelChoice, Score, Source};
+use crate::experiment::{Metric, ModelChoice, Source};
 use crate::features::Piece;
 use crate::language::{Named, Request, Subject, Verb};
 use crate::learn::{Feature, Portion};
@@ -28,7 +28,7 @@ pub static COMMAND: Command = Command {
         required: 1,
         options: &[
             OPTIONS,
-            &[study::TARGET, study::KIND, study::METRIC, study::GROUP, analysis::TOP],
+            &[study::TARGET, study::KIND, study::METRIC, study::GROUP, study::CONTROL, analysis::TOP],
             study::ADJUSTABLE,
             Verb::REPLACE,
             Verb::TO,
@@ -122,6 +122,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         "score",
     ]);
     for model in &models {
+        material.check_control(model)?;
         let pieces = catalogue.pieces(&model.selection(catalogue, selection.clone())?);
         let sources = material.sources(&mut bench.store, &pieces)?;
         let (mut items, mut ranges) = (Vec::new(), Vec::new());
@@ -133,8 +134,17 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         let portions: Vec<Portion> = items.iter().map(|item| item.portion.clone()).collect();
         let shuffles = request.options.whole("shuffles").expect("it has a default");
         let (scale, parallel) = (setup.scale, setup.parallel);
-        let plan =
-            Plan { design, sources: &sources, scale, model, metric, parallel, portions: &portions, shuffles };
+        let plan = Plan {
+            design,
+            sources: &sources,
+            scale,
+            model,
+            metric,
+            parallel,
+            portions: &portions,
+            shuffles,
+            seed: setup.seed,
+        };
         let importances = plan.run()?;
         for (by, range) in kinds.iter().zip(ranges) {
             let ranking =
@@ -197,7 +207,7 @@ impl Ranking<'_> {
             .filter_map(|((_, test), _)| *test)
             .fold(f64::MIN_POSITIVE, |most, test| most.max(test.estimate.abs()));
 
-        let score = importances.score().map(|score| Score::within_range(score.estimate, Some(score), metric));
+        let score = importances.score();
         let title = format!(
             "{model}, which scores {} with nothing shuffled.",
             study::estimate(score, metric, Mark::None)

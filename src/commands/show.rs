@@ -362,6 +362,7 @@ fn settings(experiment: &Experiment) -> Table {
         ("scale".to_owned(), setup.scale.name().to_owned()),
         ("metric".to_owned(), setup.metric.name().to_owned()),
     ];
+    rows.extend(setup.control.iter().map(|control| ("control".to_owned(), control.clone())));
     for label in experiment.cells.iter().map(|cell| &cell.label).filter(|label| label.role != Role::Baseline)
     {
         let row = (format!("features {}", label.features), label.stood_for.clone());

@@ -8,7 +8,7 @@ use super::workbench::Claim;
 use super::{Action, Command, Scope, Workbench};
 use crate::experiment::engine::{self, Grid, Job};
 use crate::experiment::forecast::{self, Work};
-use crate::experiment::{self, Grader, ModelChoice, ModelRecord, Replicates, Role, Source};
+use crate::experiment::{self, Grader, HeldOut, ModelChoice, ModelRecord, Role, Source};
 use crate::features::{Fitted, Piece};
 use crate::fingerprint::Fingerprint;
 use crate::language::{Named, Request, Subject, Verb};
@@ -132,10 +132,11 @@ fn fit(store: &mut Store, material: Material, cell: &study::PlannedCell) -> Resu
         batch.into_iter().try_for_each(|fit| fit.result.map(|fold| folds.push(fold)).map_err(failed))
     })?;
     folds.sort_by_key(|(fit, _)| (fit.repeat, fit.fold));
-    let (fits, outcomes): (Vec<_>, Vec<_>) = folds.into_iter().unzip();
+    let outcomes = Vec::from_iter(folds.iter().map(|(_, outcomes)| outcomes.clone()));
+    let folds = folds.into_iter().map(|(fit, outcomes)| (fit.repeat, outcomes)).collect();
+    let scores = HeldOut::new(folds, grid.design.holding, setup.seed).map(|own| own.scores(&setup.metrics));
 
     let grader = Grader::fit(&grid, &cell.model, setup.seed)?;
-    let score = |&metric| Some((metric, experiment::score(&Replicates::of_folds(&fits, metric), metric)?));
     let record = ModelRecord {
         features: cell.label.features.clone(),
         model: cell.model.typed.clone(),
@@ -143,7 +144,7 @@ fn fit(store: &mut Store, material: Material, cell: &study::PlannedCell) -> Resu
         engine: experiment::VERSION,
         pieces: cell.pieces.iter().map(|piece| (piece.canonical(), piece.version(&language))).collect(),
         chosen: grader.chosen(),
-        scores: setup.metrics.iter().filter_map(score).collect(),
+        scores: scores.into_iter().flatten().map(|(metric, score, _)| (metric, score)).collect(),
         margin: experiment::margin(&outcomes).filter(|_| setup.levels.is_empty()),
         words,
         setup,

@@ -1,9 +1,8 @@
-//! The model that ignores the features: the commonest level, or the mean score.
+//! The models that ignore the features.
 
 use crate::Result;
 use crate::learn::{Learner, Matrix, Model, Predictions, Serves, Target, Task};
 use crate::matrix::Dense;
-use crate::settings::Settings;
 use crate::stats::summary::mean;
 
 pub static CONSTANT: Learner = Learner {
@@ -14,7 +13,15 @@ pub static CONSTANT: Learner = Learner {
     serves: Serves::Both,
     reads: None,
     settings: &[],
-    fit,
+    fit: |task, _| Ok(Box::new(constant(task))),
+};
+
+/// F1 rewards naming every level, so mere guessing beats the commonest level on it.
+pub static PROPORTIONAL: Learner = Learner {
+    name: "proportional",
+    summary: "a level drawn at random, in the proportions of the training documents",
+    fit: |task, _| Ok(Box::new(Guess { constant: constant(task), seed: task.seed })),
+    ..CONSTANT
 };
 
 struct Constant {
@@ -22,8 +29,13 @@ struct Constant {
     shares: Option<Vec<f64>>,
 }
 
-fn fit(task: &Task, _: &Settings) -> Result<Box<dyn Model>> {
-    Ok(Box::new(match task.target {
+struct Guess {
+    constant: Constant,
+    seed: u64,
+}
+
+fn constant(task: &Task) -> Constant {
+    match task.target {
         Target::Scores(scores) => Constant { value: mean(scores).unwrap_or(0.0), shares: None },
         Target::Levels { levels, count } => {
             let mut counts = vec![0; count];
@@ -34,7 +46,7 @@ fn fit(task: &Task, _: &Settings) -> Result<Box<dyn Model>> {
             let shares = counts.iter().map(|&rows| f64::from(rows) / levels.len() as f64);
             Constant { value: commonest as f64, shares: Some(shares.collect()) }
         }
-    }))
+    }
 }
 
 impl Model for Constant {
@@ -43,5 +55,22 @@ impl Model for Constant {
         let probabilities =
             self.shares.as_ref().map(|shares| Dense::new(rows, shares.len(), shares.repeat(rows)));
         Ok(Predictions { values: vec![self.value; rows], probabilities })
+    }
+}
+
+impl Model for Guess {
+    fn predict(&self, matrix: &Matrix) -> Result<Predictions> {
+        let mut predictions = self.constant.predict(matrix)?;
+        let Some(shares) = &self.constant.shares else { return Ok(predictions) };
+        let mut random = fastrand::Rng::with_seed(self.seed);
+        for value in &mut predictions.values {
+            let mut rest = random.f64();
+            let drawn = shares.iter().position(|share| {
+                rest -= share;
+                rest < 0.0
+            });
+            *value = drawn.map_or(*value, |level| level as f64);
+        }
+        Ok(predictions)
     }
 }

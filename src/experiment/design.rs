@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
+use super::Holding;
 use super::outcomes::level_of;
 use crate::fingerprint::Fingerprint;
 use crate::render::count;
@@ -23,6 +24,8 @@ pub struct Sample {
     pub levels: Vec<(String, f64)>,
     /// The corpus's other targets, with NaN where a row has no value or is from another corpus.
     pub others: Vec<(String, Vec<f64>)>,
+    /// The words in each text, if length is to be taken out of the features.
+    pub lengths: Option<Vec<f64>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -51,6 +54,7 @@ pub struct Split {
 pub struct Design {
     pub sample: Sample,
     pub splits: Vec<Split>,
+    pub holding: Holding,
 }
 
 impl Sample {
@@ -162,7 +166,14 @@ impl Design {
                 remedy,
             ));
         }
-        Ok(Self { sample, splits })
+        let holding = match *protocol {
+            Protocol::Folds { folds, .. } => Holding::Folds(folds),
+            Protocol::Holdout(_) => {
+                Holding::Once(splits[0].test.len() as f64 / splits[0].training.len() as f64)
+            }
+            Protocol::TestFrom(_) => Holding::Once(0.0),
+        };
+        Ok(Self { sample, splits, holding })
     }
 
     /// Holds no database id, so the same design has the same fingerprint in any file.
@@ -171,6 +182,7 @@ impl Design {
         corpora.add_all(&self.sample.actual);
         corpora.add_all(&self.sample.groups);
         corpora.add_all(self.sample.level_values());
+        self.sample.lengths.iter().for_each(|lengths| corpora.add_all(lengths));
         for split in &self.splits {
             corpora.add(split.seed);
             corpora.add_all(&split.test);

@@ -4,13 +4,16 @@ use rayon::prelude::*;
 
 use super::engine::{lanes, outcomes};
 use super::forecast::{self, Work};
-use super::{Design, Lesson, Metric, ModelChoice, Preparation, Scale, Source, Split};
+use super::{
+    Design, Jackknife, Lesson, Metric, ModelChoice, Outcomes, Preparation, Replicates, Scale, Score, Source,
+    Split,
+};
 use crate::fingerprint::Fingerprint;
 use crate::learn::tuning::fit_best;
-use crate::learn::{Matrix, Model, Portion, Predictions, Shuffler};
+use crate::learn::{Matrix, Model, Portion, Shuffler};
 use crate::progress::Progress;
 use crate::stats::correlation::mean_spearman;
-use crate::stats::inference::{Inference, corrected_mean};
+use crate::stats::inference::Inference;
 use crate::stats::summary::{mean, ratio};
 use crate::{Result, interrupt};
 
@@ -27,112 +30,152 @@ pub struct Plan<'a> {
     /// A block's number is that of its source.
     pub portions: &'a [Portion],
     pub shuffles: usize,
+    pub seed: u64,
 }
 
-/// What one split showed. A metric can be undefined on a split.
-pub struct Losses {
-    /// With nothing shuffled.
-    pub score: Option<f64>,
-    /// For each portion, how much worse the score is on average once it is shuffled.
-    pub of_portions: Vec<Option<f64>>,
+/// A model with the rows that it has not seen.
+pub struct Fold<'a> {
+    pub split: &'a Split,
+    pub model: Box<dyn Model>,
+    pub test: Matrix,
+}
+
+/// What shuffling one portion showed in one repeat.
+struct Loss {
+    /// As [`Jackknife::measure`] gives a metric.
+    pooled: Vec<f64>,
+    /// A metric can be undefined on a fold.
+    of_folds: Vec<Option<f64>>,
+}
+
+/// What one repeat showed: the score with nothing shuffled, and each portion's loss.
+struct Repeat {
+    score: Vec<f64>,
+    losses: Vec<Loss>,
 }
 
 pub struct Importances {
-    splits: Vec<Losses>,
-    test_per_training: f64,
+    repeats: Vec<Repeat>,
+    jackknife: Jackknife,
+    metric: Metric,
 }
 
 impl Plan<'_> {
     /// Fits on each split the very model that the engine would.
     pub fn run(&self) -> Result<Importances> {
-        let Design { sample, splits } = self.design;
+        let Design { sample, splits, .. } = self.design;
         let work = |split: &Split| Work {
             model: self.model,
             learnt: split.training.len() as f64,
             tested: split.test.len() as f64,
         };
         forecast::announce(self.sources, &Vec::from_iter(splits.iter().map(work)))?;
-        let progress =
-            Progress::new(format!("Shuffling for {}", self.model.typed), splits.len() * self.portions.len());
-        let mut losses = Vec::new();
+        let steps = splits.len() * (self.portions.len() + 1);
+        let progress = Progress::new(format!("Shuffling for {}", self.model.typed), steps);
         let at_once = if self.model.is_large() { 1 } else { lanes(self.sources, sample.documents.len()) };
-        for splits in splits.chunks(at_once) {
-            let of_splits = splits.par_iter().with_max_len(1).map(|split| self.run_split(split, &progress));
-            losses.extend(of_splits.collect::<Result<Vec<_>>>()?);
+        let mut importances = self.nothing_yet();
+        for repeat in splits.chunk_by(|a, b| a.repeat == b.repeat) {
+            let mut folds = Vec::new();
+            for splits in repeat.chunks(at_once) {
+                let fitted = splits.par_iter().with_max_len(1).map(|split| self.fit(split));
+                folds.extend(fitted.collect::<Result<Vec<_>>>()?);
+                progress.advance(splits.len());
+            }
+            self.shuffle(&folds, &mut importances, &progress)?;
         }
-        let total = |rows: fn(&Split) -> usize| splits.iter().map(rows).sum::<usize>() as f64;
-        Ok(Importances {
-            splits: losses,
-            test_per_training: total(|split| split.test.len()) / total(|split| split.training.len()),
-        })
+        Ok(importances)
     }
 
-    fn run_split(&self, split: &Split, progress: &Progress) -> Result<Losses> {
+    pub fn nothing_yet(&self) -> Importances {
+        let Design { sample, splits, holding } = self.design;
+        let tested = splits.iter().filter(|split| split.repeat == 1).flat_map(|split| &split.test);
+        let groups = Vec::from_iter(tested.map(|&row| sample.groups[row]));
+        Importances {
+            repeats: Vec::new(),
+            jackknife: Jackknife::new(&groups, *holding, self.seed),
+            metric: self.metric,
+        }
+    }
+
+    fn fit<'a>(&self, split: &'a Split) -> Result<Fold<'a>> {
         let sample = &self.design.sample;
-        let prepare = |source| Preparation::of_split(source, &split.training, split, self.scale);
+        let prepare = |source| Preparation::of_split(source, sample, &split.training, split, self.scale);
         let (training, test) = self.sources.par_iter().map(prepare).collect::<Result<(Vec<_>, Vec<_>)>>()?;
         let training = Matrix::new(split.training.len(), training);
         let lesson = Lesson::new(sample, &split.training, self.model, split.seed)?;
         let model = fit_best(self.model.learner, &self.model.candidates, &lesson.task(&training))?;
-        let score = |predictions| {
-            Ok(self.metric.measure(&outcomes(sample, &split.test, predictions, self.parallel)?))
-        };
-        let shuffling = Shuffling { portions: self.portions, shuffles: self.shuffles, seed: split.seed };
-        shuffling.losses(&*model, &Matrix::new(split.test.len(), test), self.metric, score, progress)
+        Ok(Fold { split, model, test: Matrix::new(split.test.len(), test) })
     }
-}
 
-pub struct Shuffling<'a> {
-    pub portions: &'a [Portion],
-    pub shuffles: usize,
-    pub seed: u64,
-}
-
-impl Shuffling<'_> {
-    /// Every portion is shuffled into the same orders, so its loss does not depend on the other portions.
-    pub fn losses(
-        &self,
-        model: &dyn Model,
-        test: &Matrix,
-        metric: Metric,
-        score: impl Fn(Predictions) -> Result<Option<f64>> + Sync,
-        progress: &Progress,
-    ) -> Result<Losses> {
-        let mut random = fastrand::Rng::with_seed(Fingerprint::of(self.seed).and("shuffles").seed());
-        let mut orders = vec![Vec::from_iter(0..test.rows()); self.shuffles];
-        orders.iter_mut().for_each(|order| random.shuffle(order));
-        let whole = score(model.predict(test)?)?;
-        let shuffler = Shuffler::new(model, test, &orders);
+    /// Adds the folds of one repeat. Every portion is shuffled into the same orders, so its loss does not depend on
+    /// the other portions.
+    pub fn shuffle(&self, folds: &[Fold], importances: &mut Importances, progress: &Progress) -> Result<()> {
+        let draw = |fold: &Fold| {
+            let mut random =
+                fastrand::Rng::with_seed(Fingerprint::of(fold.split.seed).and("shuffles").seed());
+            let mut orders = vec![Vec::from_iter(0..fold.test.rows()); self.shuffles];
+            orders.iter_mut().for_each(|order| random.shuffle(order));
+            orders
+        };
+        let orders = Vec::from_iter(folds.iter().map(draw));
+        let shufflers =
+            folds.iter().zip(&orders).map(|(fold, orders)| Shuffler::new(&*fold.model, &fold.test, orders));
+        let shufflers: Vec<Shuffler> = shufflers.collect();
+        let beside_truth = |fold: &Fold, predictions| {
+            outcomes(&self.design.sample, &fold.split.test, predictions, self.parallel)
+        };
+        // The metric of each fold, and then of all together.
+        let measure = |folds: Vec<Outcomes>| {
+            let each = Vec::from_iter(folds.iter().map(|fold| self.metric.measure(fold).unwrap_or(f64::NAN)));
+            [each, importances.jackknife.measure(&Outcomes::pooled(folds), self.metric)].concat()
+        };
+        let whole = folds.par_iter().map(|fold| beside_truth(fold, fold.model.predict(&fold.test)?));
+        let whole = measure(whole.collect::<Result<_>>()?);
         let worse = |whole: f64, shuffled: f64| {
-            let loss = if metric.lower_is_better() { shuffled - whole } else { whole - shuffled };
+            let loss = if self.metric.lower_is_better() { shuffled - whole } else { whole - shuffled };
             if loss.abs() <= ROUNDING * whole.abs() { 0.0 } else { loss }
         };
         let loss = |portion: &Portion| {
-            interrupt::check()?;
-            let scores = shuffler.predict(portion)?.into_iter().map(&score).collect::<Result<Vec<_>>>()?;
-            progress.advance(1);
-            Ok(mean(&Vec::from_iter(
-                scores.into_iter().filter_map(|shuffled| Some(worse(whole?, shuffled?))),
-            )))
+            let mut shuffles = vec![Vec::new(); self.shuffles];
+            for (fold, shuffler) in folds.iter().zip(&shufflers) {
+                interrupt::check()?;
+                for (shuffle, predictions) in shuffles.iter_mut().zip(shuffler.predict(portion)?) {
+                    shuffle.push(beside_truth(fold, predictions)?);
+                }
+                progress.advance(1);
+            }
+            let shuffles = Vec::from_iter(shuffles.into_iter().map(measure));
+            let mut losses = (0..whole.len()).map(|part| {
+                let losses = shuffles.iter().map(|shuffled| worse(whole[part], shuffled[part]));
+                mean(&Vec::from_iter(losses.filter(|loss| loss.is_finite())))
+            });
+            let of_folds = losses.by_ref().take(folds.len()).collect();
+            Ok(Loss { of_folds, pooled: losses.map(|loss| loss.unwrap_or(f64::NAN)).collect() })
         };
-        Ok(Losses { score: whole, of_portions: self.portions.par_iter().map(loss).collect::<Result<_>>()? })
+        let losses = self.portions.par_iter().map(loss).collect::<Result<_>>()?;
+        importances.repeats.push(Repeat { score: whole[folds.len()..].to_vec(), losses });
+        Ok(())
     }
 }
 
 impl Importances {
-    pub fn score(&self) -> Option<Inference> {
-        corrected_mean(
-            &Vec::from_iter(self.splits.iter().filter_map(|split| split.score)),
-            self.test_per_training,
-        )
+    fn replicates(&self, of: impl Fn(&Repeat) -> &Vec<f64>) -> Replicates {
+        self.jackknife.replicates(self.repeats.iter().map(|repeat| of(repeat).clone()).collect())
+    }
+
+    pub fn score(&self) -> Option<Score> {
+        self.replicates(|repeat| &repeat.score).score(self.metric)
     }
 
     fn losses(&self, portion: usize) -> Vec<f64> {
-        self.splits.iter().filter_map(|split| split.of_portions[portion]).collect()
+        self.repeats
+            .iter()
+            .flat_map(|repeat| repeat.losses[portion].of_folds.iter().flatten().copied())
+            .collect()
     }
 
     pub fn loss(&self, portion: usize) -> Option<Inference> {
-        corrected_mean(&self.losses(portion), self.test_per_training)
+        self.replicates(|repeat| &repeat.losses[portion].pooled).test()
     }
 
     /// The share of the splits on which shuffling a portion made the score worse.
@@ -143,9 +186,13 @@ impl Importances {
 
     /// The mean rank correlation, between two splits, of the losses of these portions.
     pub fn agreement(&self, portions: std::ops::Range<usize>) -> Option<f64> {
-        let of_split = |split: &Losses| {
-            split.of_portions[portions.clone()].iter().copied().collect::<Option<Vec<f64>>>()
-        };
-        mean_spearman(self.splits.iter().filter_map(of_split))
+        let of_folds = self.repeats.iter().flat_map(|repeat| {
+            let losses = &repeat.losses[portions.clone()];
+            let folds = losses.first().map_or(0, |loss| loss.of_folds.len());
+            (0..folds).filter_map(|fold| {
+                losses.iter().map(|loss| loss.of_folds[fold]).collect::<Option<Vec<f64>>>()
+            })
+        });
+        mean_spearman(of_folds)
     }
 }

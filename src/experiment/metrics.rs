@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Outcomes;
-use crate::matrix::Dense;
+use super::scorer::Scorer;
 use crate::render::Unit;
-use crate::stats::correlation::{Ranking, ordered_pairs, varies, weighted_mean, weighted_pearson};
+use crate::stats::correlation::{Ranking, ordered_pairs, weighted_pearson};
 use crate::stats::folds::{members, pick};
 use crate::stats::summary::{mean, ratio};
 
@@ -78,7 +78,16 @@ impl Metric {
         matches!(self, Self::Mae | Self::Mse | Self::Rmse)
     }
 
-    /// The values that it can take, to which its intervals are cut.
+    /// Its value for predictions that have nothing to do with the labels, where that is fixed.
+    pub fn chance(self) -> Option<f64> {
+        match self {
+            Self::Qwk | Self::Pearson | Self::Spearman => Some(0.0),
+            Self::Auc | Self::PairAccuracy => Some(0.5),
+            _ => None,
+        }
+    }
+
+    /// The values that it can take.
     pub fn range(self) -> (f64, f64) {
         match self {
             Self::Mae | Self::Mse | Self::Rmse => (0.0, f64::INFINITY),
@@ -94,45 +103,57 @@ impl Metric {
 
     /// `None` where it is undefined, as a correlation with a constant is.
     pub fn measure(self, outcomes: &Outcomes) -> Option<f64> {
-        self.scorer(outcomes)(&vec![1.0; outcomes.actual.len()]).filter(|value| value.is_finite())
+        self.scorer(outcomes).weighted(&vec![1.0; outcomes.actual.len()])
     }
 
-    /// Does the sorting once, so that each draw of a bootstrap costs little.
+    /// Does the sorting once, so that measuring again costs little.
     pub fn scorer(self, outcomes: &Outcomes) -> Scorer<'_> {
         let Outcomes { actual, predicted, .. } = outcomes;
-        let errors =
-            |size: fn(f64) -> f64| Vec::from_iter(actual.iter().zip(predicted).map(|(a, p)| size(a - p)));
+        let error = |row: usize| actual[row] - predicted[row];
+        // Measured from the first value, so that sums of squares lose no digits.
+        let shifted = |values: &[f64], row: usize| values[row] - values[0];
         match self {
-            Self::Mae | Self::Mse | Self::Rmse => {
-                let errors = errors(if self == Self::Mae { f64::abs } else { |error| error * error });
-                let finish = move |mean: f64| if self == Self::Rmse { mean.sqrt() } else { mean };
-                Box::new(move |weights| weighted_mean(&errors, weights).map(finish))
-            }
-            Self::R2 => {
-                let squared_error = Self::Mse.scorer(outcomes);
-                Box::new(move |weights| {
-                    let centre = weighted_mean(actual, weights).filter(|_| varies(actual, weights))?;
-                    let squares = Vec::from_iter(actual.iter().map(|value| (value - centre).powi(2)));
-                    Some(1.0 - squared_error(weights)? / weighted_mean(&squares, weights)?)
+            Self::Mae => Scorer::of_means(move |row| [error(row).abs()], |[size]| Some(size)),
+            Self::Mse => Scorer::of_means(move |row| [error(row).powi(2)], |[square]| Some(square)),
+            Self::Rmse => Scorer::of_means(move |row| [error(row).powi(2)], |[square]| Some(square.sqrt())),
+            Self::R2 => Scorer::of_means(
+                move |row| [error(row).powi(2), shifted(actual, row), shifted(actual, row).powi(2)],
+                |[squared_error, centre, square]| Some(1.0 - squared_error / spread(centre, square)?),
+            ),
+            Self::Pearson => {
+                let expected = outcomes.expected();
+                let terms = move |row| {
+                    let (a, b) = (shifted(actual, row), shifted(&expected, row));
+                    [a, b, a * a, b * b, a * b]
+                };
+                Scorer::of_means(terms, |[a, b, aa, bb, ab]| {
+                    Some(((ab - a * b) / (spread(a, aa)? * spread(b, bb)?).sqrt()).clamp(-1.0, 1.0))
                 })
             }
-            Self::Pearson => Box::new(|weights| weighted_pearson(actual, predicted, weights)),
             Self::Spearman => {
-                let (actual, predicted) = (Ranking::new(actual), Ranking::new(predicted));
-                Box::new(move |weights| {
-                    weighted_pearson(&actual.ranks(weights), &predicted.ranks(weights), weights)
-                })
+                let (actual, expected) = (Ranking::new(actual), Ranking::new(&outcomes.expected()));
+                Scorer::Ranks(Box::new(move |weights| {
+                    weighted_pearson(&actual.ranks(weights), &expected.ranks(weights), weights)
+                }))
             }
             Self::PairAccuracy => pair_accuracy(outcomes),
             Self::Auc => auc(outcomes),
             _ => {
-                let places = outcomes.places();
-                Box::new(move |weights| self.of_confusion(&tally(&places, outcomes.levels.len(), weights)))
+                let (places, levels) = (outcomes.places(), outcomes.levels.len());
+                Scorer::Sums {
+                    width: (levels * levels).max(1),
+                    add: Box::new(move |row, weight, sums| {
+                        sums[places[row].0 * levels + places[row].1] += weight
+                    }),
+                    finish: Box::new(move |sums| {
+                        self.of_confusion(&Vec::from_iter(sums.chunks(levels.max(1))))
+                    }),
+                }
             }
         }
     }
 
-    fn of_confusion(self, counts: &[Vec<f64>]) -> Option<f64> {
+    fn of_confusion(self, counts: &[&[f64]]) -> Option<f64> {
         let levels = 0..counts.len();
         let actual: Vec<f64> = counts.iter().map(|row| row.iter().sum()).collect();
         let predicted: Vec<f64> =
@@ -168,18 +189,15 @@ impl Metric {
     }
 }
 
-/// A metric of some outcomes, given how often each row counts.
-pub type Scorer<'a> = Box<dyn Fn(&[f64]) -> Option<f64> + Sync + 'a>;
+/// The variance, from the mean and the mean square. `None` if it is only rounding.
+fn spread(centre: f64, square: f64) -> Option<f64> {
+    Some(square - centre * centre).filter(|&variance| variance > 1e-10 * square)
+}
 
 /// Counts by actual level, then by predicted level.
 pub fn confusion(outcomes: &Outcomes) -> Vec<Vec<usize>> {
-    let counts = tally(&outcomes.places(), outcomes.levels.len(), &vec![1.0; outcomes.actual.len()]);
-    counts.iter().map(|row| row.iter().map(|&count| count as usize).collect()).collect()
-}
-
-fn tally(places: &[(usize, usize)], levels: usize, weights: &[f64]) -> Vec<Vec<f64>> {
-    let mut counts = vec![vec![0.0; levels]; levels];
-    places.iter().zip(weights).for_each(|(&(actual, predicted), weight)| counts[actual][predicted] += weight);
+    let mut counts = vec![vec![0; outcomes.levels.len()]; outcomes.levels.len()];
+    outcomes.places().into_iter().for_each(|(actual, predicted)| counts[actual][predicted] += 1);
     counts
 }
 
@@ -193,7 +211,7 @@ fn auc(outcomes: &Outcomes) -> Scorer<'_> {
         ))
     };
     let levels = Vec::from_iter((0..outcomes.levels.len()).filter_map(of_level));
-    Box::new(move |weights| {
+    Scorer::Ranks(Box::new(move |weights| {
         let total: f64 = weights.iter().sum();
         let areas = levels.iter().filter_map(|(rows, probability)| {
             let (ranks, own) =
@@ -202,33 +220,22 @@ fn auc(outcomes: &Outcomes) -> Scorer<'_> {
             ratio(rank_sum - own * (own + 1.0) / 2.0, own * (total - own))
         });
         mean(&Vec::from_iter(areas))
-    })
+    }))
 }
 
-/// Pairs are ordered by the expected level where there are probabilities, so that few of them tie.
 fn pair_accuracy(outcomes: &Outcomes) -> Scorer<'_> {
-    let expected = |probabilities: &Dense<f64>| {
-        let of_row =
-            |row| probabilities.row(row).iter().zip(&outcomes.levels).map(|(p, level)| p * level).sum();
-        (0..probabilities.rows).map(of_row).collect()
-    };
-    let predicted: Vec<f64> =
-        outcomes.probabilities.as_ref().map_or_else(|| outcomes.predicted.clone(), expected);
+    let expected = outcomes.expected();
     if !outcomes.parallel {
-        let (actual, predicted) = (Ranking::new(&outcomes.actual), Ranking::new(&predicted));
-        return Box::new(move |weights| {
-            let (right, pairs) = actual.ordered_pairs(&predicted, weights);
+        let (actual, expected) = (Ranking::new(&outcomes.actual), Ranking::new(&expected));
+        return Scorer::Ranks(Box::new(move |weights| {
+            let (right, pairs) = actual.ordered_pairs(&expected, weights);
             ratio(right, pairs)
-        });
+        }));
     }
-    // The rows of a group share their weight, and its copies form no pairs with each other.
-    let of_group =
-        |rows: &Vec<usize>| (rows[0], ordered_pairs(&pick(&outcomes.actual, rows), &pick(&predicted, rows)));
-    let groups = Vec::from_iter(members(&outcomes.groups).iter().map(of_group));
-    Box::new(move |weights| {
-        let (right, pairs) = groups.iter().fold((0.0, 0.0), |sums, &(row, (right, pairs))| {
-            (sums.0 + weights[row] * right, sums.1 + weights[row] * pairs)
-        });
-        ratio(right, pairs)
-    })
+    // A group's first row stands for all its pairs, so its copies form no pairs with each other.
+    let mut of_row = vec![(0.0, 0.0); expected.len()];
+    for rows in members(&outcomes.groups) {
+        of_row[rows[0]] = ordered_pairs(&pick(&outcomes.actual, &rows), &pick(&expected, &rows));
+    }
+    Scorer::of_means(move |row| of_row[row].into(), |[right, pairs]| ratio(right, pairs))
 }

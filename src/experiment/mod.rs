@@ -1,9 +1,11 @@
 //! The one engine behind every experiment: folds, a grid of feature sets and models, and scores.
 
 mod baseline;
+mod control;
 mod design;
 pub mod engine;
 pub mod forecast;
+pub mod format2;
 mod grader;
 pub mod importance;
 mod lesson;
@@ -15,9 +17,10 @@ mod profile;
 mod readers;
 mod record;
 mod scaling;
+mod scorer;
 mod uncertainty;
 
-pub use baseline::CONSTANT;
+pub use baseline::{CONSTANT, PROPORTIONAL};
 pub use design::{Design, Protocol, Sample, Split, join_groups};
 pub use grader::{Grader, ModelRecord, margin};
 pub use lesson::Lesson;
@@ -28,7 +31,7 @@ pub use preparation::{Preparation, Source};
 pub use profile::{Grade, Place};
 pub use record::{CellRecord, Experiment, FitRecord, Label, Role, Score, Setup};
 pub use scaling::Scale;
-pub use uncertainty::{Replicates, score};
+pub use uncertainty::{HeldOut, Holding, Jackknife, Replicates};
 
 /// Raised whenever folds, scaling or scores change, so that stored results are not reused.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

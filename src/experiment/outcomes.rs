@@ -20,6 +20,9 @@ pub struct Outcomes {
     pub levels: Vec<f64>,
     /// Whether groups are versions of one text at several levels, so that pairs are taken inside them.
     pub parallel: bool,
+    /// Set where folds were pooled in each of which all rows got one grade. Such a model puts nothing in order,
+    /// though its grade differs a little between the folds.
+    pub unordered: bool,
 }
 
 impl Outcomes {
@@ -35,11 +38,26 @@ impl Outcomes {
             groups: pick(&self.groups, rows),
             levels: self.levels.clone(),
             parallel: self.parallel,
+            unordered: self.unordered,
+        }
+    }
+
+    /// What the measures of order go by: each row's score, or its mean level under its probabilities.
+    pub fn expected(&self) -> Vec<f64> {
+        let of_row =
+            |shares: &[f64]| shares.iter().zip(&self.levels).map(|(share, level)| share * level).sum();
+        match &self.probabilities {
+            _ if self.unordered => vec![0.0; self.actual.len()],
+            Some(all) => (0..all.rows).map(|row| of_row(all.row(row))).collect(),
+            None => self.predicted.clone(),
         }
     }
 
     /// The rows of several folds together.
     pub fn pooled(folds: impl IntoIterator<Item = Self>) -> Self {
+        let folds = Vec::from_iter(folds);
+        let unordered = folds.iter().all(|fold| is_constant(&fold.expected()))
+            && folds.iter().any(|fold| fold.actual.len() > 1);
         let join = |mut all: Self, fold: Self| {
             all.probabilities = all.probabilities.zip(fold.probabilities).map(|(mut all, fold)| {
                 all.values.extend(fold.values);
@@ -50,7 +68,7 @@ impl Outcomes {
             all.groups.extend(fold.groups);
             all
         };
-        folds.into_iter().reduce(join).unwrap_or_default()
+        Self { unordered, ..folds.into_iter().reduce(join).unwrap_or_default() }
     }
 
     /// The false and true positive rates of one level against the rest, from (0, 0) to (1, 1).
@@ -86,7 +104,10 @@ impl Outcomes {
         let rows = self.actual.iter().enumerate();
         Some(
             rows.map(|(row, &actual)| {
-                (f64::from(actual == self.levels[level]), probabilities.row(row)[level])
+                (
+                    f64::from(actual == self.levels[level]),
+                    probabilities.row(if self.unordered { 0 } else { row })[level],
+                )
             })
             .unzip(),
         )

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Split;
+use super::control::without_length;
 use super::scaling::{Line, Scale, Scaler};
+use super::{Sample, Split};
 use crate::Result;
 use crate::features::{Fitted, Terms, Transform};
 use crate::fingerprint::Fingerprint;
@@ -122,10 +123,14 @@ impl Preparation {
     /// The training and test blocks of a split, learnt from `training`: all or part of its training rows.
     pub fn of_split(
         source: &Source,
+        sample: &Sample,
         training: &[usize],
         split: &Split,
         scale: Scale,
     ) -> Result<(Arc<Block>, Arc<Block>)> {
+        let controlled =
+            sample.lengths.as_ref().map(|lengths| without_length(source, lengths, training, split.seed));
+        let source = controlled.as_ref().unwrap_or(source);
         let (preparation, block) = Self::fit(source, training, scale, split.seed)?;
         Ok((block, preparation.apply(source, &split.test)?))
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Metric, Scale};
+use super::{Holding, Metric, Replicates, Scale};
 
 #[derive(Debug, Clone)]
 pub struct Experiment {
@@ -27,6 +27,9 @@ pub struct Setup {
     pub levels: Vec<(String, f64)>,
     /// How the documents were split, in words.
     pub protocol: String,
+    /// `None` in an experiment of format 2, whose scores and tests are those of [`super::format2`].
+    pub holding: Option<Holding>,
+    /// Those of `corpus` alone, as are `groups`.
     pub documents: usize,
     pub groups: usize,
     pub splits: usize,
@@ -41,6 +44,8 @@ pub struct Setup {
     pub method: Option<String>,
     /// The column whose values each get scores of their own.
     pub by: Option<String>,
+    /// What was taken out of the features inside each training fold.
+    pub control: Option<String>,
     /// Sentences that must travel with the result.
     pub notices: Vec<String>,
     /// Of the program, and of each family and model that was used.
@@ -74,6 +79,8 @@ pub struct CellRecord {
     pub label: Label,
     pub failure: Option<String>,
     pub scores: BTreeMap<Metric, Score>,
+    /// What the scores' tests need.
+    pub replicates: BTreeMap<Metric, Replicates>,
     pub fits: Vec<FitRecord>,
 }
 

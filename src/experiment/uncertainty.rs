@@ -1,117 +1,246 @@
-//! An interval for every score and a test for every difference.
+//! An interval for every score and a test for every difference, by a jackknife over groups.
+//!
+//! A score is that of all held-out predictions of a repeat together. The evidence is the groups: a further
+//! repeat only averages the luck of the folds away, however alike or unlike its folds are.
+
+use std::collections::HashMap;
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{FitRecord, Metric, Outcomes, Score};
+use super::{Metric, Outcomes, Score};
 use crate::fingerprint::Fingerprint;
-use crate::stats::folds::{members, pick};
-use crate::stats::inference::{Inference, corrected_mean, from_draws};
-use crate::stats::summary::mean;
-use crate::{Result, interrupt};
+use crate::stats::folds::{assign, members};
+use crate::stats::inference::{Inference, from_standard_error, student_quantile, wilson};
+use crate::stats::summary::{mean, variance};
 
-const DRAWS: usize = 1000;
+/// More groups than this are left out in blocks. A single split can afford more.
+const BLOCKS_OF_FOLDS: usize = 40;
+const BLOCKS_OF_ONE_SPLIT: usize = 200;
+/// In cross-validation each group is tested and also trains the models that test the others. That makes the
+/// variance up to twice the jackknife's (Bengio and Grandvalet, 2004; Bayle et al., 2020, on stable models).
+const OVERLAP: (f64, f64) = (1.25, 2.0);
+/// A smaller standard error is rounding.
+const NEGLIGIBLE: f64 = 1e-12;
 
-/// One cell's metric on each fold, or on each bootstrap draw of its single test set. The cells of
-/// an experiment share their folds and draws, so replicates pair up.
-#[derive(Debug, Clone)]
-pub struct Replicates {
-    values: Vec<Option<f64>>,
-    sampling: Sampling,
+/// How the tested documents were held out.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Holding {
+    Folds(usize),
+    /// For a random split, the tested rows per training row. For a given test set 0: the models are then as given.
+    Once(f64),
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Sampling {
-    Folds { test_per_training: f64 },
-    Bootstrap { whole: Option<f64>, groups: usize },
+/// The blocks that are left out in turn. They depend on the groups and the seed alone, so all cells share them.
+pub struct Jackknife {
+    block_of_group: HashMap<usize, usize>,
+    blocks: usize,
+    evidence: Evidence,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Evidence {
+    holding: Holding,
+    groups: usize,
+    /// Degrees of freedom if a group's documents are independent, and if they are all alike.
+    degrees: (f64, f64),
+}
+
+/// One cell's metric, or a weighted sum of such, in each repeat: whole, then without each block.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replicates {
+    /// NaN where it is undefined.
+    repeats: Vec<Vec<f64>>,
+    evidence: Evidence,
+}
+
+impl Jackknife {
+    /// `groups` has the group of each tested document.
+    pub fn new(groups: &[usize], holding: Holding, seed: u64) -> Self {
+        let rows = members(groups);
+        let most = if matches!(holding, Holding::Folds(_)) { BLOCKS_OF_FOLDS } else { BLOCKS_OF_ONE_SPLIT };
+        let blocks = rows.len().min(most);
+        let dealt =
+            assign(&vec![0; groups.len()], groups, blocks, Fingerprint::of(seed).and("blocks").seed());
+        let shares =
+            Vec::from_iter(members(&dealt).iter().map(|block| block.len() as f64 / groups.len() as f64));
+        let degrees = (satterthwaite(&shares, f64::recip), satterthwaite(&shares, |_| 1.0));
+        Self {
+            block_of_group: rows.iter().map(|rows| (groups[rows[0]], dealt[rows[0]])).collect(),
+            blocks,
+            evidence: Evidence { holding, groups: rows.len(), degrees },
+        }
+    }
+
+    /// The metric of one repeat's outcomes: whole, then without each block.
+    pub fn measure(&self, outcomes: &Outcomes, metric: Metric) -> Vec<f64> {
+        let block = |group| self.block_of_group.get(group).copied().unwrap_or_default();
+        let blocks = Vec::from_iter(outcomes.groups.iter().map(block));
+        let values = metric.scorer(outcomes).without_each(&blocks, self.blocks);
+        values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect()
+    }
+
+    /// From what [`Self::measure`] gives for each repeat.
+    pub fn replicates(&self, repeats: Vec<Vec<f64>>) -> Replicates {
+        Replicates { repeats, evidence: self.evidence }
+    }
+}
+
+/// The degrees of freedom of the jackknife's variance of a mean, after Bell and McCaffrey (2002), for blocks that
+/// hold these shares of the rows. `variance` is that of a block's own mean, given its share.
+fn satterthwaite(shares: &[f64], variance: fn(f64) -> f64) -> f64 {
+    let lever = |share: f64| share / (1.0 - share);
+    let of_mean: f64 = shares.iter().map(|&share| share * share * variance(share)).sum();
+    let (mut trace, mut squares) = (0.0, 0.0);
+    for (first, &a) in shares.iter().enumerate() {
+        for (second, &b) in shares.iter().enumerate() {
+            let own = if first == second { variance(a) } else { 0.0 };
+            let covariance = lever(a) * lever(b) * (own - a * variance(a) - b * variance(b) + of_mean);
+            trace += if first == second { covariance } else { 0.0 };
+            squares += covariance * covariance;
+        }
+    }
+    trace * trace / squares
+}
+
+/// What one cell predicted: the folds of each repeat together.
+pub struct HeldOut {
+    repeats: Vec<Outcomes>,
+    jackknife: Jackknife,
+}
+
+impl HeldOut {
+    /// Each fold comes with its repeat, in the order of the repeats. `None` if there is no row.
+    pub fn new(folds: Vec<(usize, Outcomes)>, holding: Holding, seed: u64) -> Option<Self> {
+        let mut by_repeat: Vec<(usize, Vec<Outcomes>)> = Vec::new();
+        for (repeat, fold) in folds {
+            match by_repeat.last_mut() {
+                Some((last, folds)) if *last == repeat => folds.push(fold),
+                _ => by_repeat.push((repeat, vec![fold])),
+            }
+        }
+        let repeats = Vec::from_iter(by_repeat.into_iter().map(|(_, folds)| Outcomes::pooled(folds)));
+        let groups = &repeats.first().filter(|first| !first.groups.is_empty())?.groups;
+        Some(Self { jackknife: Jackknife::new(groups, holding, seed), repeats })
+    }
+
+    pub fn replicates(&self, metric: Metric) -> Replicates {
+        let repeats = self.repeats.par_iter().map(|outcomes| self.jackknife.measure(outcomes, metric));
+        self.jackknife.replicates(repeats.collect())
+    }
+
+    /// Each of `metrics` that is defined.
+    pub fn scores(&self, metrics: &[Metric]) -> Vec<(Metric, Score, Replicates)> {
+        let scored = metrics.par_iter().filter_map(|&metric| {
+            let replicates = self.replicates(metric);
+            Some((metric, replicates.score(metric)?, replicates))
+        });
+        scored.collect()
+    }
 }
 
 impl Replicates {
-    pub fn of_folds(fits: &[FitRecord], metric: Metric) -> Self {
-        Self::of_fold_values(fits.iter().map(|fit| fit.scores.get(&metric).copied()).collect(), fits)
-    }
-
-    /// For any measure taken once for each of `fits`.
-    pub fn of_fold_values(values: Vec<Option<f64>>, fits: &[FitRecord]) -> Self {
-        let total = |rows: fn(&FitRecord) -> usize| fits.iter().map(rows).sum::<usize>() as f64;
-        let test_per_training = total(|fit| fit.test_rows) / total(|fit| fit.training_rows);
-        Self { values, sampling: Sampling::Folds { test_per_training } }
-    }
-
-    /// Resamples whole groups, with the same draws for each measure. All are of the same rows.
-    pub fn of_bootstrap(measures: &[(&Outcomes, Metric)], seed: u64) -> Result<Vec<Self>> {
-        let Some((first, _)) = measures.first() else { return Ok(Vec::new()) };
-        let groups = members(&first.groups);
-        let mut group_of_row = vec![0; first.groups.len()];
-        for (group, rows) in groups.iter().enumerate() {
-            rows.iter().for_each(|&row| group_of_row[row] = group);
+    /// Each with its weight. They must be of the same documents.
+    pub fn weighted_sum<'a>(terms: impl IntoIterator<Item = (&'a Self, f64)>) -> Option<Self> {
+        let mut sum: Option<Self> = None;
+        for (term, weight) in terms {
+            let zeros = || term.repeats.iter().map(|values| vec![0.0; values.len()]).collect();
+            let sum = sum.get_or_insert_with(|| Self { repeats: zeros(), evidence: term.evidence });
+            let pairs = sum.repeats.iter_mut().flatten().zip(term.repeats.iter().flatten());
+            pairs.for_each(|(sum, value)| *sum += weight * value);
         }
-        let scorers = Vec::from_iter(measures.iter().map(|(outcomes, metric)| metric.scorer(outcomes)));
-        let score = |weights: &[f64]| {
-            Vec::from_iter(scorers.iter().map(|scorer| scorer(weights).filter(|value| value.is_finite())))
-        };
-        let draw = |draw: usize| {
-            interrupt::check()?;
-            let mut random =
-                fastrand::Rng::with_seed(Fingerprint::of(seed).and("bootstrap").and(draw).seed());
-            let mut copies = vec![0.0; groups.len()];
-            (0..groups.len()).for_each(|_| copies[random.u64(..groups.len() as u64) as usize] += 1.0);
-            Ok(score(&pick(&copies, &group_of_row)))
-        };
-        let draws: Vec<Vec<Option<f64>>> = (0..DRAWS).into_par_iter().map(draw).collect::<Result<_>>()?;
-        let of_measure = |(index, whole)| Self {
-            values: draws.iter().map(|draw| draw[index]).collect(),
-            sampling: Sampling::Bootstrap { whole, groups: groups.len() },
-        };
-        Ok(score(&vec![1.0; group_of_row.len()]).into_iter().enumerate().map(of_measure).collect())
+        sum
     }
 
-    /// The paired differences from `other`.
-    pub fn minus(&self, other: &Self) -> Self {
-        self.combine(other, |own, other| own - other)
-    }
-
-    /// Joins each replicate with its pair in `other`.
-    pub fn combine(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Self {
-        let join = |own: Option<f64>, other: Option<f64>| Some(join(own?, other?));
-        let sampling = match (self.sampling, other.sampling) {
-            (Sampling::Bootstrap { whole, groups }, Sampling::Bootstrap { whole: other, .. }) => {
-                Sampling::Bootstrap { whole: join(whole, other), groups }
-            }
-            (folds, _) => folds,
-        };
-        Self { values: self.values.iter().zip(&other.values).map(|(&a, &b)| join(a, b)).collect(), sampling }
-    }
-
-    fn defined(&self) -> Vec<f64> {
-        self.values.iter().flatten().copied().collect()
+    fn wholes(&self) -> Vec<f64> {
+        self.repeats
+            .iter()
+            .filter_map(|values| values.first().copied())
+            .filter(|whole| whole.is_finite())
+            .collect()
     }
 
     pub fn estimate(&self) -> Option<f64> {
-        match self.sampling {
-            Sampling::Folds { .. } => mean(&self.defined()),
-            Sampling::Bootstrap { whole, .. } => whole,
-        }
+        mean(&self.wholes())
     }
 
-    pub fn infer(&self) -> Option<Inference> {
-        match self.sampling {
-            Sampling::Folds { test_per_training } => corrected_mean(&self.defined(), test_per_training),
-            Sampling::Bootstrap { whole, groups } => from_draws(whole?, self.defined(), groups),
+    /// The jackknife's variance of the mean over the repeats, and the part of a single repeat's that comes and
+    /// goes with the folds. `None` if a single block carries the metric.
+    fn variances(&self) -> Option<(f64, Option<f64>)> {
+        let repeats =
+            Vec::from_iter(self.repeats.iter().filter(|own| own.first().is_some_and(|own| own.is_finite())));
+        let blocks = repeats.iter().map(|values| values.len() - 1).min().filter(|&blocks| blocks > 1)?;
+        let (mut steady, mut unsteady) = (0.0, Some(0.0));
+        for block in 1..=blocks {
+            let changes = Vec::from_iter(repeats.iter().map(|values| values[block] - values[0]));
+            steady += mean(&changes)?.powi(2);
+            unsteady = unsteady.zip(variance(&changes)).map(|(sum, own)| sum + own);
         }
+        let factor = (blocks - 1) as f64 / blocks as f64;
+        steady.is_finite().then(|| (factor * steady, unsteady.map(|sum| factor * sum)))
+    }
+
+    /// What a finite number of repeats adds to the variance.
+    fn luck_of_the_folds(&self) -> f64 {
+        let wholes = self.wholes();
+        variance(&wholes).map_or(0.0, |variance| variance / wholes.len() as f64)
+    }
+
+    /// Tests a difference. The less a group's result moves with the folds, the less the overlap of the
+    /// training sets can add.
+    pub fn test(&self) -> Option<Inference> {
+        let (steady, unsteady) = self.variances()?;
+        let overlap = match (self.evidence.holding, unsteady) {
+            (Holding::Once(test_per_training), _) => 1.0 + test_per_training,
+            (Holding::Folds(folds), Some(unsteady)) if steady > 0.0 => {
+                (1.0 + (folds as f64 - 1.0) * unsteady / steady).clamp(OVERLAP.0, OVERLAP.1)
+            }
+            (Holding::Folds(_), _) => OVERLAP.1,
+        };
+        let error = (overlap * steady + self.luck_of_the_folds()).sqrt();
+        let estimate = self.estimate().map(|own| if own.abs() < NEGLIGIBLE { 0.0 } else { own })?;
+        let test = from_standard_error(estimate, error, self.evidence.degrees.0)?;
+        // Where all groups agree exactly, their signs are the only evidence.
+        let by_signs = if error < NEGLIGIBLE { 0.5_f64.powf(self.evidence.groups as f64 - 1.0) } else { 0.0 };
+        Some(Inference { p: test.p.max(by_signs), ..test })
+    }
+
+    /// What a group shares, such as a book's style, cancels in a difference but not in a score. So a score's
+    /// interval allows for the whole overlap, and for groups whose documents are all alike.
+    pub fn score(&self, metric: Metric) -> Option<Score> {
+        let value = self.estimate()?;
+        let overlap = match self.evidence.holding {
+            Holding::Folds(_) => OVERLAP.1,
+            Holding::Once(test_per_training) => 1.0 + test_per_training,
+        };
+        let interval =
+            self.variances().zip(student_quantile(self.evidence.degrees.1)).map(|((steady, _), t)| {
+                let error = (overlap * steady + self.luck_of_the_folds()).sqrt();
+                interval(metric, value, error, t, self.evidence.groups as f64 / overlap)
+            });
+        Some(Score { value, interval: interval.filter(|(low, high)| low.is_finite() && high.is_finite()) })
     }
 }
 
-impl Score {
-    /// With its interval cut to the values that the metric can take.
-    pub fn within_range(value: f64, inference: Option<Inference>, metric: Metric) -> Self {
-        let (lowest, highest) = metric.range();
-        Self {
-            value,
-            interval: inference.map(|inference| (inference.low.max(lowest), inference.high.min(highest))),
+/// Symmetric on a scale on which the metric has no bounds, so that it leans away from them as the errors do.
+fn interval(metric: Metric, value: f64, error: f64, t: f64, trials: f64) -> (f64, f64) {
+    let of_positive = |value: f64| {
+        let factor = if value > 0.0 { (t * error / value).exp() } else { 1.0 };
+        (value / factor, value * factor)
+    };
+    match metric {
+        Metric::Mae | Metric::Mse | Metric::Rmse => of_positive(value),
+        Metric::R2 => {
+            let (least, most) = of_positive(1.0 - value);
+            (1.0 - most, 1.0 - least)
         }
+        Metric::Qwk | Metric::Pearson | Metric::Spearman if value.abs() >= 1.0 => (value, value),
+        Metric::Qwk | Metric::Pearson | Metric::Spearman => {
+            let margin = t * error / (1.0 - value * value);
+            ((value.atanh() - margin).tanh(), (value.atanh() + margin).tanh())
+        }
+        // A share of all or none shows no spread, so there the groups count as the trials.
+        _ if value * (1.0 - value) < NEGLIGIBLE => wilson(value, trials, t),
+        _ => wilson(value, value * (1.0 - value) / (error * error), t),
     }
-}
-
-pub fn score(replicates: &Replicates, metric: Metric) -> Option<Score> {
-    Some(Score::within_range(replicates.estimate()?, replicates.infer(), metric))
 }

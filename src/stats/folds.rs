@@ -1,9 +1,10 @@
 //! Stratified, grouped folds, for experiments and for the choices that a model makes inside one.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 const SCORE_STRATA: usize = 10;
+/// A group may be dealt before one that is up to this many times as large.
+const OVERTAKING: f64 = 4.0;
 
 /// Deals rows into `folds` equal folds. See [`deal`].
 pub fn assign(strata: &[usize], groups: &[usize], folds: usize, seed: u64) -> Vec<usize> {
@@ -19,13 +20,17 @@ pub fn deal(strata: &[usize], groups: &[usize], shares: &[f64], seed: u64) -> Ve
     }
     let mut members = members(groups);
     fastrand::Rng::with_seed(seed).shuffle(&mut members);
-    // Large groups go first, so that small ones can even out what they leave.
-    members.sort_by_key(|rows| Reverse(rows.len()));
+    // Large groups go first, so that small ones can even out what they leave. Only roughly, or unequal groups
+    // would fall the same way under every seed.
+    let delay = |(drawn, rows): (usize, &Vec<usize>)| {
+        OVERTAKING.powf(drawn as f64 / members.len() as f64) / rows.len() as f64
+    };
+    let turns = super::correlation::order(&Vec::from_iter(members.iter().enumerate().map(delay)));
 
     let mut held = vec![vec![0.0; totals.len()]; shares.len()];
     let mut sizes = vec![0.0; shares.len()];
     let mut parts = vec![0; strata.len()];
-    for rows in members {
+    for rows in turns.into_iter().map(|turn| &members[turn]) {
         let fullness = |part: usize| {
             let of_strata = rows.iter().map(|&row| (held[part][strata[row]] + 0.5) / totals[strata[row]]);
             (of_strata.sum::<f64>() / shares[part], sizes[part] / shares[part])
@@ -35,7 +40,7 @@ pub fn deal(strata: &[usize], groups: &[usize], shares: &[f64], seed: u64) -> Ve
             .min_by(|(a, _), (b, _)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))
             .map_or(0, |(_, part)| part);
         sizes[emptiest] += rows.len() as f64;
-        for row in rows {
+        for &row in rows {
             held[emptiest][strata[row]] += 1.0;
             parts[row] = emptiest;
         }

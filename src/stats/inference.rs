@@ -21,9 +21,25 @@ pub struct Inference {
 pub fn from_standard_error(estimate: f64, error: f64, degrees: f64) -> Option<Inference> {
     let student = StudentsT::new(0.0, 1.0, degrees).ok()?;
     let t = if estimate == 0.0 { 0.0 } else { (estimate / error).abs() };
-    let margin = student.inverse_cdf(1.0 - ALPHA / 2.0) * error;
+    let margin = student_quantile(degrees)? * error;
     let p = if t.is_finite() { 2.0 * student.sf(t) } else { 0.0 };
     margin.is_finite().then_some(Inference { estimate, low: estimate - margin, high: estimate + margin, p })
+}
+
+/// How many standard errors an interval reaches to each side.
+pub fn student_quantile(degrees: f64) -> Option<f64> {
+    Some(StudentsT::new(0.0, 1.0, degrees).ok()?.inverse_cdf(1.0 - ALPHA / 2.0))
+}
+
+/// Wilson's interval of a share in so many trials, for the quantile `t`.
+pub fn wilson(share: f64, trials: f64, t: f64) -> (f64, f64) {
+    let pull = t * t / trials;
+    let (centre, margin) =
+        (share + pull / 2.0, (pull * (share * (1.0 - share)).max(0.0) + pull * pull / 4.0).sqrt());
+    (
+        ((centre - margin) / (1.0 + pull)).clamp(0.0, share.abs()),
+        ((centre + margin) / (1.0 + pull)).min(1.0).max(share),
+    )
 }
 
 /// The mean of values from folds whose training sets overlap, with the variance that Nadeau and

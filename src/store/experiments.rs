@@ -46,9 +46,9 @@ impl Store {
             Ok((row.get(0)?, label, row.get(6)?))
         })?;
         let with_results = |(id, label, failure): (i64, Label, Option<String>)| {
-            let (scores, fits) =
+            let ((scores, replicates), fits) =
                 if failure.is_some() { Default::default() } else { (self.scores(id)?, self.fits(id)?) };
-            Ok(CellRecord { id, label, failure, scores, fits })
+            Ok(CellRecord { id, label, failure, scores, replicates, fits })
         };
         let cells = cells.into_iter().map(with_results).collect::<Result<_>>()?;
         Ok(Experiment { name: entry.name.clone(), design: entry.design, setup: entry.setup.clone(), cells })
@@ -72,8 +72,6 @@ impl Store {
             let id = transaction.last_insert_rowid();
             let mut insert_cell = transaction
                 .prepare("INSERT INTO rung_experiment_cells VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
-            let mut insert_score =
-                transaction.prepare("INSERT OR REPLACE INTO rung_scores VALUES (?, ?, ?, ?, ?)")?;
             for (position, cell) in (0_i64..).zip(&experiment.cells) {
                 let Label { features, model, role, stood_for } = &cell.label;
                 let (role, family) = match role {
@@ -93,10 +91,7 @@ impl Store {
                     stood_for,
                     cell.failure
                 ])?;
-                for (metric, score) in &cell.scores {
-                    let (low, high) = score.interval.unzip();
-                    insert_score.execute(params![cell.id, metric.name(), score.value, low, high])?;
-                }
+                super::fits::insert_scores(transaction, cell)?;
             }
             names::remove_unused_cells(transaction, &old_cells)
         })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::{Connection, params};
 
 use super::{Store, from_json, query, to_json, whole};
-use crate::experiment::{Design, FitRecord, Metric, Outcomes, Score, Setup, Split};
+use crate::experiment::{CellRecord, Design, FitRecord, Metric, Outcomes, Replicates, Score, Setup, Split};
 use crate::matrix::Dense;
 use crate::{Error, Result};
 
@@ -16,6 +16,8 @@ pub struct TestedFold {
     pub documents: Vec<i64>,
     pub outcomes: Outcomes,
 }
+
+pub type Scores = (BTreeMap<Metric, Score>, BTreeMap<Metric, Replicates>);
 
 impl Store {
     /// The ids of a design and of cells under it, stored first where they are new. `corpora` are
@@ -112,14 +114,19 @@ impl Store {
     }
 
     /// Empty until an experiment that holds the cell has been stored.
-    pub fn scores(&self, cell: i64) -> Result<BTreeMap<Metric, Score>> {
-        let sql = "SELECT metric, value, low, high FROM rung_scores WHERE cell_id = ?";
-        let rows: Vec<(String, f64, Option<f64>, Option<f64>)> =
-            query(&self.connection, sql, [cell], |row| row.try_into())?;
-        let scores = rows.into_iter().filter_map(|(metric, value, low, high)| {
-            Some((Metric::from_name(&metric)?, Score { value, interval: low.zip(high) }))
-        });
-        Ok(scores.collect())
+    pub fn scores(&self, cell: i64) -> Result<Scores> {
+        let sql = "SELECT metric, value, low, high, replicates FROM rung_scores WHERE cell_id = ?";
+        let mut scores = Scores::default();
+        query(&self.connection, sql, [cell], |row| {
+            let Some(metric) = Metric::from_name(row.get_ref(0)?.as_str()?) else { return Ok(()) };
+            let interval = row.get::<_, Option<f64>>(2)?.zip(row.get(3)?);
+            scores.0.insert(metric, Score { value: row.get(1)?, interval });
+            let replicates =
+                row.get_ref(4)?.as_blob_or_null()?.and_then(|bytes| rmp_serde::from_slice(bytes).ok());
+            scores.1.extend(replicates.map(|replicates| (metric, replicates)));
+            Ok(())
+        })?;
+        Ok(scores)
     }
 
     pub fn predictions_missing(&self) -> Error {
@@ -181,6 +188,17 @@ fn insert_folds(connection: &Connection, id: i64, design: &Design) -> Result<()>
                 sample.actual[row]
             ])?;
         }
+    }
+    Ok(())
+}
+
+pub(super) fn insert_scores(connection: &Connection, cell: &CellRecord) -> Result<()> {
+    let mut insert =
+        connection.prepare_cached("INSERT OR REPLACE INTO rung_scores VALUES (?, ?, ?, ?, ?, ?)")?;
+    for (metric, score) in &cell.scores {
+        let (low, high) = score.interval.unzip();
+        let replicates = cell.replicates.get(metric).and_then(|own| rmp_serde::to_vec(own).ok());
+        insert.execute(params![cell.id, metric.name(), score.value, low, high, replicates])?;
     }
     Ok(())
 }

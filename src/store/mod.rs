@@ -35,7 +35,7 @@ pub use copies::{Withheld, is_unchanged_copy};
 pub use corpora::{CorpusEntry, Descent, DocumentEntry, NewCorpus, Origin};
 pub use experiments::ExperimentEntry;
 pub use families::FeatureRow;
-pub use fits::TestedFold;
+pub use fits::{Scores, TestedFold};
 pub use merging::Merged;
 pub use models::ModelEntry;
 pub use neural::NeuralRow;

@@ -10,7 +10,7 @@ use crate::bench::Bench;
 
 fn frozen() -> Vec<u8> {
     let mut bytes = Vec::new();
-    flate2::read::GzDecoder::new(&include_bytes!("../formats/1.db.gz")[..]).read_to_end(&mut bytes).unwrap();
+    flate2::read::GzDecoder::new(&include_bytes!("../formats/2.db.gz")[..]).read_to_end(&mut bytes).unwrap();
     bytes
 }
 
@@ -46,33 +46,84 @@ fn format(path: &Path) -> i64 {
 }
 
 #[test]
-fn format_1_is_upgraded_whole_and_its_backup_replaces_nothing() {
+fn format_2_is_upgraded_whole_and_its_backup_replaces_nothing() {
     let bench = with_frozen("workbench.db");
-    bench.write("original.db", frozen()).write("workbench.db.format1.bak", "an earlier backup");
+    bench.write("original.db", frozen()).write("workbench.db.format2.bak", "an earlier backup");
     let said = String::from_utf8(bench.call(&[], &["list"]).stderr).unwrap();
-    assert!(said.contains("kept as workbench.db.format1-2.bak"), "{said}");
-    assert_eq!(bench.read("workbench.db.format1.bak"), "an earlier backup");
-    let [upgraded, backup] = ["workbench.db", "workbench.db.format1-2.bak"].map(|name| bench.path(name));
-    assert!(format(&upgraded) > 1 && format(&backup) == 1);
+    assert!(said.contains("kept as workbench.db.format2-2.bak"), "{said}");
+    assert_eq!(bench.read("workbench.db.format2.bak"), "an earlier backup");
+    let [upgraded, backup] = ["workbench.db", "workbench.db.format2-2.bak"].map(|name| bench.path(name));
+    assert!(format(&upgraded) > 2 && format(&backup) == 2);
     assert_holds(&upgraded, &bench.path("original.db"));
     assert_holds(&backup, &bench.path("original.db"));
     assert!(bench.call(&[], &["list"]).stderr.is_empty());
 }
 
+/// What the release that wrote the file showed of these.
+const SHOWN: [&str; 6] = ["main", "once", "table_study", "gains", "both", "slopes"];
+
+fn assert_shown_as_then(bench: &Bench, name: &str, then: &str) {
+    let then: Vec<serde_json::Map<_, _>> = serde_json::from_str(then).unwrap();
+    let now = bench.rows(&[&format!("show {name}")]);
+    assert_eq!(now.len(), then.len(), "{name}");
+    for (now, (column, then)) in
+        now.iter().zip(&then).flat_map(|(now, then)| then.iter().map(move |cell| (now, cell)))
+    {
+        let gap = now[column].as_f64().zip(then.as_f64()).map(|(now, then)| (now - then).abs());
+        assert!(gap.map_or(now[column] == *then, |gap| gap < 1e-9), "{name}: {column} of {now} was {then}");
+    }
+}
+
 #[test]
-fn all_that_format_1_holds_can_be_used() {
+fn the_results_of_format_2_stay_as_they_were() {
     let bench = with_frozen("workbench.db");
-    let shown =
-        bench.ok(&["show main", "show gains", "show slopes", "history", "report main,gains to=all.html"]);
-    assert!(shown.contains("flesch_kincaid") && bench.read("all.html").contains("A remark from format 1"));
-    assert!(bench.ok(&["verify main"]).contains("agree"));
-    // The predictions that these models made when the file was written.
-    for (model, line) in include_str!("../formats/1.predictions.jsonl").lines().enumerate() {
-        let now = bench.rows(&[&format!("predict \"The dog ran home. It was late.\" using=m{model}")]);
-        for (column, then) in serde_json::from_str::<serde_json::Map<_, _>>(line).unwrap() {
-            let gap = now[0][&column].as_f64().zip(then.as_f64()).map(|(now, then)| (now - then).abs());
-            assert!(gap.map_or(now[0][&column] == then, |gap| gap < 1e-4), "m{model}: {now:?} was {line}");
-        }
+    for (name, then) in SHOWN.iter().zip(include_str!("../formats/2.shown.jsonl").lines()) {
+        assert_shown_as_then(&bench, name, then);
+    }
+    bench.ok(&["history", "report main,gains,both,slopes to=all.html"]);
+    assert!(bench.read("all.html").contains("A remark from format 2"));
+    assert!(bench.number("SELECT count(*) FROM mine") > 0.0);
+}
+
+#[test]
+fn verifying_a_result_of_format_2_names_what_has_changed() {
+    let bench = with_frozen("workbench.db");
+    let said = bench.ok(&["verify table_study"]);
+    assert!(said.contains("is verified") && said.contains("folds and scores"), "{said}");
+    let said = bench.fails(&["verify slopes"]);
+    assert!(said.contains("another version") && !said.contains("file has been changed"), "{said}");
+}
+
+#[test]
+fn the_models_of_format_2_are_fitted_again() {
+    let bench = with_frozen("workbench.db");
+    for model in ["m0", "m1", "m2"] {
+        let rows = bench.rows(&[&format!("predict \"The dog ran home. It was late.\" using={model}")]);
+        assert!(!rows[0]["predicted"].is_null(), "{model}: {rows:?}");
+    }
+}
+
+#[test]
+fn the_script_of_format_2_runs_again_and_keeps_the_earlier_results() {
+    let bench = with_frozen("workbench.db");
+    let script = include_str!("../formats/2.rung").replace("CREATE TABLE", "CREATE TABLE IF NOT EXISTS");
+    bench.write("2.rung", script).write("moods.csv", include_str!("../formats/moods.csv"));
+    bench.write("ratings.csv", include_str!("../formats/ratings.csv"));
+    let before = bench.number("SELECT sum(value) FROM scores WHERE experiment = 'main'");
+    bench.ok_with(&["-f", "2.rung"], &[]);
+    assert_eq!(bench.number("SELECT count(*) FROM scores WHERE experiment = 'main' AND model = 'proportional' AND metric = 'accuracy'"), 1.0);
+    let kept = format!(
+        "SELECT count(*) FROM (SELECT sum(value) AS total FROM scores GROUP BY experiment) WHERE abs(total - {before}) < 1e-9"
+    );
+    assert_eq!(bench.number(&kept), 1.0);
+}
+
+#[test]
+fn the_corpora_of_format_2_learn_their_origins() {
+    let bench = with_frozen("workbench.db");
+    for (training, test) in [("rated", "positive"), ("sample", "sentences"), ("few", "sentences")] {
+        let said = bench.fails(&[&format!("compare {training} test={test}")]);
+        assert!(said.contains("also a training document"), "{said}");
     }
 }
 
@@ -83,7 +134,7 @@ fn a_file_that_is_only_read_keeps_its_format() {
     bench.ok(&["merge theirs.db"]);
     assert_eq!(bench.ok(&["show main"]), shown);
     assert!(std::fs::read(bench.path("theirs.db")).unwrap() == frozen());
-    assert!(!bench.path("theirs.db.format1.bak").exists());
+    assert!(!bench.path("theirs.db.format2.bak").exists());
 }
 
 #[test]
@@ -91,7 +142,7 @@ fn programs_that_open_an_old_file_at_once_upgrade_it_once() {
     let bench = with_frozen("workbench.db");
     std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| bench.ok(&["show main"])))));
     assert!(
-        bench.path("workbench.db.format1.bak").exists() && !bench.path("workbench.db.format1-2.bak").exists()
+        bench.path("workbench.db.format2.bak").exists() && !bench.path("workbench.db.format2-2.bak").exists()
     );
 }
 

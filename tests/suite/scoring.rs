@@ -171,12 +171,12 @@ proptest! {
             probabilities: Some(Dense::new(rows.len(), 3, shares.collect())),
             groups: (0..rows.len()).collect(),
             levels: vec![0.0, 1.0, 2.0],
-            parallel: false,
+            ..Outcomes::default()
         };
         let copies = outcomes.select(&Vec::from_iter((0..rows.len()).flat_map(|row| vec![row; rows[row].3])));
         let weights = Vec::from_iter(rows.iter().map(|row| row.3 as f64));
         for metric in [Metric::OF_LEVELS, Metric::OF_ERRORS, Metric::OF_ORDER].concat() {
-            let (weighted, copied) = (metric.scorer(&outcomes)(&weights), metric.measure(&copies));
+            let (weighted, copied) = (metric.scorer(&outcomes).weighted(&weights), metric.measure(&copies));
             let is_close = weighted.zip(copied).is_some_and(|(weighted, copied)| (weighted - copied).abs() < 1e-12);
             prop_assert!(is_close || weighted == copied, "{:?}: {:?} and {:?}", metric, weighted, copied);
         }

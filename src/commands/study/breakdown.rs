@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::commands::Workbench;
-use crate::experiment::{Experiment, Metric, Replicates, score};
+use crate::experiment::format2::Resamples;
+use crate::experiment::{Experiment, HeldOut, Metric};
 use crate::language::Spanned;
 use crate::render::{Mark, Table};
 use crate::store::TestedFold;
@@ -44,18 +45,14 @@ pub fn tables(
             };
             let documents: usize =
                 folds.iter().filter(|fold| fold.repeat == 1).map(|fold| rows(fold).len()).sum();
-            let replicates = match folds.as_slice() {
+            let own = folds.iter().map(|fold| (fold.repeat, fold.outcomes.select(&rows(fold))));
+            let score = match setup.holding {
                 _ if documents == 0 => continue,
-                [only] => {
-                    Replicates::of_bootstrap(&[(&only.outcomes.select(&rows(only)), metric)], setup.seed)?
-                        .remove(0)
-                }
-                _ => {
-                    let measure = |fold: &TestedFold| metric.measure(&fold.outcomes.select(&rows(fold)));
-                    Replicates::of_fold_values(folds.iter().map(measure).collect(), &cell.fits)
-                }
+                Some(holding) => HeldOut::new(own.collect(), holding, setup.seed)
+                    .and_then(|held_out| held_out.replicates(metric).score(metric)),
+                None => Resamples::new(own.map(|(_, fold)| fold).collect(), &cell.fits, metric, setup.seed)
+                    .score(metric),
             };
-            let score = score(&replicates, metric);
             let (low, high) = score.and_then(|score| score.interval).unzip();
             let start = row![&cell.label.features, &cell.label.model, value, documents];
             table.push(start.clone().into_iter().chain([super::estimate(score, metric, Mark::None)]));

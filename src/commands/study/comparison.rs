@@ -21,8 +21,8 @@ pub fn report(differences: &Differences) -> Output {
         .for_each(|(pair, difference)| against_best[pair.0] = difference);
     let mark = |cell: usize| match against_best[cell] {
         _ if Some(cell) == best => Mark::Star,
-        Some(difference) if !difference.is_clear() => Mark::Tied,
-        _ => Mark::None,
+        Some(difference) if difference.is_clear() => Mark::None,
+        _ => Mark::Tied,
     };
 
     let compared = experiment.with_role(|role| *role != Role::Baseline);
@@ -65,11 +65,13 @@ pub fn report(differences: &Differences) -> Output {
 fn conclusion(differences: &Differences, best: usize, against_best: &[Option<Difference>]) -> String {
     let cells = &differences.experiment.cells;
     let tested = |baseline: bool| {
-        let tests = against_best
-            .iter()
-            .zip(cells)
-            .filter(move |(_, cell)| (cell.label.role == Role::Baseline) == baseline);
-        tests.filter_map(|(difference, cell)| Some((difference.as_ref()?.is_clear(), &cell.label.model)))
+        // A cell with a score that could not be tested has not been told apart.
+        let others = (0..cells.len()).filter(move |&cell| {
+            cell != best
+                && differences.score(cell).is_some()
+                && (cells[cell].label.role == Role::Baseline) == baseline
+        });
+        others.map(|cell| (against_best[cell].is_some_and(|own| own.is_clear()), &cells[cell].label.model))
     };
     let (others, tied) = (tested(false).count(), tested(false).filter(|(clear, _)| !clear).count());
     let among_cells = match (others, tied) {
@@ -82,8 +84,13 @@ fn conclusion(differences: &Differences, best: usize, against_best: &[Option<Dif
     };
     let tied_baselines: Vec<&String> =
         tested(true).filter(|(clear, _)| !clear).map(|(_, name)| name).collect();
+    // A constant has no correlation, so no baseline stands for chance there.
+    let lowest = differences.score(best).and_then(|score| score.interval).map(|(low, _)| low);
+    let beats_chance =
+        differences.metric.chance().is_none_or(|chance| lowest.is_some_and(|low| low > chance));
     let among_baselines = match tied_baselines.len() {
         _ if cells[best].label.role == Role::Baseline => " No model beats it.".to_owned(),
+        0 if !beats_chance => " It cannot be told apart from chance.".to_owned(),
         0 if tested(true).count() == 0 => String::new(),
         0 => " It beats every baseline.".to_owned(),
         _ => format!(" It cannot be told apart from the baseline of {} (~).", join_and(tied_baselines)),

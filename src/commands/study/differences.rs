@@ -1,7 +1,7 @@
 //! Tests between the cells of an experiment, on one metric.
 
-use super::running::bootstrap;
 use crate::Result;
+use crate::experiment::format2::Resamples;
 use crate::experiment::{CellRecord, Experiment, Metric, Replicates, Role, Score};
 use crate::render::{Cell, Estimate, Mark, Table};
 use crate::row;
@@ -11,7 +11,8 @@ use crate::store::Store;
 pub struct Differences<'a> {
     pub experiment: &'a Experiment,
     pub metric: Metric,
-    replicates: Vec<Replicates>,
+    /// For each cell, if the experiment is of format 2.
+    resamples: Option<Vec<Option<Resamples>>>,
 }
 
 /// One cell's score minus another's.
@@ -54,14 +55,13 @@ impl Difference {
 impl<'a> Differences<'a> {
     pub fn new(store: &Store, experiment: &'a Experiment, metric: Metric) -> Result<Self> {
         let Experiment { setup, cells, .. } = experiment;
-        let is_drawn = |cell: &CellRecord| setup.splits == 1 && cell.failure.is_none();
-        let drawn = Vec::from_iter(cells.iter().filter(|cell| is_drawn(cell)).map(|cell| cell.id));
-        let mut drawn = bootstrap(store, setup, &drawn, &[metric])?.into_iter();
-        let of_cell = |cell: &CellRecord| {
-            let own = is_drawn(cell).then(|| drawn.next()).flatten();
-            own.unwrap_or_else(|| Replicates::of_folds(&cell.fits, metric))
+        let resample = |cell: &CellRecord| {
+            let folds = cell.failure.is_none().then(|| store.tested_folds(setup, cell.id)).transpose()?;
+            let folds = folds.map(|folds| folds.into_iter().map(|fold| fold.outcomes).collect());
+            Ok(folds.map(|folds| Resamples::new(folds, &cell.fits, metric, setup.seed)))
         };
-        Ok(Self { experiment, metric, replicates: cells.iter().map(of_cell).collect() })
+        let resamples = setup.holding.is_none().then(|| cells.iter().map(resample).collect::<Result<_>>());
+        Ok(Self { experiment, metric, resamples: resamples.transpose()? })
     }
 
     pub fn score(&self, cell: usize) -> Option<Score> {
@@ -70,10 +70,8 @@ impl<'a> Differences<'a> {
 
     /// Tests each pair of cells, the first minus the second. A pair with a failed cell gives `None`.
     pub fn test(&self, pairs: &[(usize, usize)]) -> Vec<Option<Difference>> {
-        let tests: Vec<Option<Inference>> = pairs
-            .iter()
-            .map(|&(first, second)| self.replicates[first].minus(&self.replicates[second]).infer())
-            .collect();
+        let tests: Vec<Option<Inference>> =
+            pairs.iter().map(|&(first, second)| self.test_sum([(first, second, 1.0)].into_iter())).collect();
         let corrected = holm_where_tested(tests.iter().copied());
         tests
             .into_iter()
@@ -84,11 +82,14 @@ impl<'a> Differences<'a> {
 
     /// Tests a weighted sum of differences, each the first cell minus the second.
     pub fn test_sum(&self, terms: impl Iterator<Item = (usize, usize, f64)>) -> Option<Inference> {
-        let weighted = terms.map(|(first, second, weight)| {
-            self.replicates[first]
-                .combine(&self.replicates[second], |first, second| weight * (first - second))
-        });
-        weighted.reduce(|sum, term| sum.combine(&term, |sum, term| sum + term))?.infer()
+        let terms = terms.flat_map(|(first, second, weight)| [(first, weight), (second, -weight)]);
+        if let Some(resamples) = &self.resamples {
+            let terms = terms.map(|(cell, weight)| Some((resamples[cell].as_ref()?, weight)));
+            return Resamples::weighted_sum(terms.collect::<Option<Vec<_>>>()?)?.test();
+        }
+        let of_cell = |cell: usize| self.experiment.cells[cell].replicates.get(&self.metric);
+        let terms = terms.map(|(cell, weight)| Some((of_cell(cell)?, weight)));
+        Replicates::weighted_sum(terms.collect::<Option<Vec<_>>>()?)?.test()
     }
 
     /// A cell's score for a person, or that it failed.

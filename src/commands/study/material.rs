@@ -52,7 +52,10 @@ impl Material {
         let target = choose_target(&bench.store, &corpus, request.typed("target").as_ref())?;
         let target = with_kind(target, request)?;
         let mut training = Side::new(bench, request, corpus, target, &mut notices)?;
-        let mut versions = BTreeMap::from([("textrung".to_owned(), env!("CARGO_PKG_VERSION").to_owned())]);
+        let mut versions = BTreeMap::from([
+            ("textrung".to_owned(), env!("CARGO_PKG_VERSION").to_owned()),
+            ("folds and scores".to_owned(), crate::experiment::VERSION.to_string()),
+        ]);
         let (test, common) = request
             .typed("test")
             .map(|name| test_side(bench, request, &mut training, &name, &mut notices, &mut versions))
@@ -100,7 +103,13 @@ impl Material {
             actual: rows().map(|(_, row)| row.actual).collect(),
             groups: join_groups(rows().map(|(side, row)| (Some((side, row.group)), None::<()>))),
             levels: training.target.levels.clone(),
+            lengths: options.text("control").map(|_| lengths(bench, request, &sides)).transpose()?,
         };
+        let own_rows = sides
+            .iter()
+            .filter(|side| side.corpus.id == training.corpus.id)
+            .map(|side| side.rows.len())
+            .sum();
         let first_tested = test.as_ref().map_or(0, |_| training.rows.len());
         let seed = whole("seed") as u64;
         let design = Design::new(sample, &protocol, seed, &training.corpus.name)?;
@@ -114,8 +123,9 @@ impl Material {
             target: training.target.name.clone(),
             levels: design.sample.levels.clone(),
             protocol: described,
-            documents: design.sample.documents.len(),
-            groups: members(&design.sample.groups).len(),
+            holding: Some(design.holding),
+            documents: own_rows,
+            groups: members(&design.sample.groups[..own_rows]).len(),
             splits: design.splits.len(),
             parallel: Outcomes::are_parallel(
                 &design.sample.actual[first_tested..],
@@ -127,6 +137,7 @@ impl Material {
             metrics,
             method: options.text("method").map(str::to_owned),
             by: options.text("by").map(str::to_owned),
+            control: options.text("control").map(str::to_owned),
             notices,
             versions,
         };
@@ -152,6 +163,15 @@ impl Material {
     /// See [`ModelChoice::pinned`]. Nothing is downloaded for a corpus without texts, which is refused later.
     pub fn pin(&self, model: ModelChoice) -> Result<ModelChoice> {
         if self.catalogue.has_texts() { model.pinned(&self.corpus().language) } else { Ok(model) }
+    }
+
+    pub fn check_control(&self, model: &ModelChoice) -> Result<()> {
+        if self.setup.control.is_some() && model.reads_text() {
+            let problem =
+                format!("`{}` reads the text itself, so length cannot be taken out for it", model.typed);
+            return Err(Error::refused(problem, "Cut the texts to one length with `subset … words=`."));
+        }
+        Ok(())
     }
 
     pub fn fingerprint(&self) -> String {
@@ -216,6 +236,21 @@ impl Side {
     fn documents(&self) -> Vec<DocumentEntry> {
         self.rows.iter().map(|row| row.document.clone()).collect()
     }
+}
+
+/// The words in the text of each row.
+fn lengths(bench: &mut Workbench, request: &Request, sides: &[&Side]) -> Result<Vec<f64>> {
+    let mut lengths = Vec::new();
+    for side in sides {
+        if !side.corpus.has_texts {
+            let problem = format!("`{}` has no texts, and so no length to take out", side.corpus.name);
+            return Err(request.error("control", problem, "Leave `control=` out."));
+        }
+        let words = Spanned::plain("surface.words");
+        let (_, words) = measure::one_feature(bench, &side.corpus, &side.documents(), &words)?;
+        lengths.extend(words.into_iter().map(|words| words.max(0.0)));
+    }
+    Ok(lengths)
 }
 
 /// The declared groups, joined wherever they hold near-duplicates.

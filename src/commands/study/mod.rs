@@ -23,6 +23,7 @@ use crate::corpus::Direction;
 use crate::experiment::{CellRecord, Experiment, Metric, ModelChoice, Role, Scale, Score, Setup};
 use crate::features::Selection;
 use crate::language::{FeatureSet, Named, Request};
+use crate::progress::note;
 use crate::render::{Cell, Estimate, Mark, Output, count};
 use crate::settings::{Kind, Setting};
 use crate::{Error, Result};
@@ -44,6 +45,11 @@ pub const GROUP: Setting = Setting::new(
     "group",
     Kind::Text,
     "a column whose values stay in one fold, or `none` for no grouping at all",
+);
+pub const CONTROL: Setting = Setting::new(
+    "control",
+    Kind::Choice(&["length"]),
+    "take the length of the texts out of every feature, inside each training fold",
 );
 pub const FOLDS: Setting = Setting::new("folds", Kind::Whole(2, 1000), "folds of cross-validation").or("5");
 pub const REPEATS: Setting =
@@ -67,6 +73,7 @@ pub const OPTIONS: &[Setting] = &[
         "with `test=`, what a higher value means in each of the two targets whose direction is unclear",
     ),
     GROUP,
+    CONTROL,
     BY,
     super::shard::OPTION,
 ];
@@ -163,6 +170,13 @@ pub fn report(bench: &Workbench, request: &Request, experiment: &Experiment) -> 
     if experiment.cells.iter().all(|cell| cell.failure.is_some() || cell.label.role == Role::Baseline) {
         output.failure = Some(Error::refused("every model failed", "The reasons are given above."));
     }
+    if setup.holding.is_none() {
+        note(format!(
+            "`{}` was stored by an earlier release, whose tests find too much in few or unequal groups. Its command \
+             runs it again and keeps this result.",
+            experiment.name
+        ));
+    }
     Ok(setup.notices.iter().fold(output, Output::text))
 }
 
@@ -185,8 +199,10 @@ pub fn subject(setup: &Setup) -> String {
     } else {
         String::new()
     };
+    let control =
+        setup.control.as_ref().map_or_else(String::new, |control| format!("; with {control} taken out"));
     format!(
-        "{} of {}, {}{groups}; {}.",
+        "{} of {}, {}{groups}; {}{control}.",
         setup.target,
         setup.corpus,
         count(setup.documents, "document"),

@@ -12,14 +12,14 @@ use crate::distinct::push_new;
 use crate::experiment::engine::{self, Fit, Grid, Job};
 use crate::experiment::forecast::{self, Work};
 use crate::experiment::{
-    CONSTANT, CellRecord, Experiment, Label, Metric, ModelChoice, Replicates, Role, Score, Setup, score,
+    CONSTANT, CellRecord, Experiment, HeldOut, Label, Metric, ModelChoice, PROPORTIONAL, Role, Setup,
 };
 use crate::features::{Piece, Selection};
 use crate::fingerprint::Fingerprint;
 use crate::language::{Named, Request};
 use crate::learn::Combination;
 use crate::progress::{Progress, note};
-use crate::store::{Store, TestedFold};
+use crate::store::{Scores, Store};
 use crate::{Error, Result};
 
 /// A cell as a verb plans it.
@@ -150,8 +150,10 @@ fn baselines(material: &Material) -> Vec<CellPlan> {
     let single = |name, family, feature| {
         (name, material.catalogue.feature(family, feature), ModelChoice::linear(has_levels))
     };
+    let guesses = material.setup.metrics.contains(&Metric::Accuracy).then(Selection::default);
     let baselines = [
         constant,
+        (PROPORTIONAL.name, guesses, ModelChoice::plain(&PROPORTIONAL)),
         single("length", "surface", "words"),
         single("flesch_kincaid", "formulas", "flesch_kincaid"),
     ];
@@ -169,6 +171,7 @@ fn baselines(material: &Material) -> Vec<CellPlan> {
 /// Also records the versions that the cell rests on.
 pub fn resolve(store: &Store, plan: CellPlan, material: &mut Material) -> Result<PlannedCell> {
     let CellPlan { features, selection, model, role, size, optional } = plan;
+    material.check_control(&model)?;
     let mut pieces = material.catalogue.pieces(&model.selection(&material.catalogue, selection)?);
     if let Some(family) = model.learner.reads {
         let notice = format!("`{}` reads `{family}`, whatever the features are.", model.learner.name);
@@ -304,40 +307,25 @@ fn fit(store: &mut Store, name: String, material: Material, cells: Vec<PlannedCe
     let progress = Progress::new("Estimating intervals", cells.len());
     let finish = |(cell, id): (PlannedCell, i64)| {
         let failure = failures.get(&id).cloned();
-        let (scores, fits) = if failure.is_some() {
+        let ((scores, replicates), fits) = if failure.is_some() {
             Default::default()
         } else {
             (scores(store, &setup, id)?, store.fits(id)?)
         };
         progress.advance(1);
-        Ok(CellRecord { id, label: cell.label, failure, scores, fits })
+        Ok(CellRecord { id, label: cell.label, failure, scores, replicates, fits })
     };
     let cells = cells.into_iter().zip(ids).map(finish).collect::<Result<_>>()?;
     Ok(Experiment { name, design, setup, cells })
 }
 
-fn scores(store: &Store, setup: &Setup, cell: i64) -> Result<BTreeMap<Metric, Score>> {
+fn scores(store: &Store, setup: &Setup, cell: i64) -> Result<Scores> {
     let stored = store.scores(cell)?;
-    if !stored.is_empty() {
+    if !stored.0.is_empty() {
         return Ok(stored);
     }
-    let metrics = setup.metrics.iter().copied();
-    let replicates = match setup.splits {
-        1 => bootstrap(store, setup, &[cell], &setup.metrics)?,
-        _ => {
-            let fits = store.fits(cell)?;
-            metrics.clone().map(|metric| Replicates::of_folds(&fits, metric)).collect()
-        }
-    };
-    Ok(metrics.zip(replicates).filter_map(|(metric, own)| Some((metric, score(&own, metric)?))).collect())
-}
-
-/// For each of `cells` in turn, the replicates of each metric on the single split.
-pub fn bootstrap(store: &Store, setup: &Setup, cells: &[i64], metrics: &[Metric]) -> Result<Vec<Replicates>> {
-    let tested = cells.iter().map(|&cell| Ok(store.tested_folds(setup, cell)?.pop()));
-    let tested: Option<Vec<TestedFold>> = tested.collect::<Result<_>>()?;
-    let tested = tested.filter(|tested| tested.iter().all(|own| own.documents == tested[0].documents));
-    let tested = tested.ok_or_else(|| store.predictions_missing())?;
-    let measures = tested.iter().flat_map(|own| metrics.iter().map(|&metric| (&own.outcomes, metric)));
-    Replicates::of_bootstrap(&Vec::from_iter(measures), setup.seed)
+    let folds = store.tested_folds(setup, cell)?.into_iter().map(|fold| (fold.repeat, fold.outcomes));
+    let held_out = setup.holding.and_then(|holding| HeldOut::new(folds.collect(), holding, setup.seed));
+    let scores = held_out.ok_or_else(|| store.predictions_missing())?.scores(&setup.metrics);
+    Ok(scores.into_iter().map(|(metric, score, replicates)| ((metric, score), (metric, replicates))).unzip())
 }

@@ -65,6 +65,23 @@ impl Terms {
         Self { spellings: spellings.into(), spelling_ends: spelling_ends.into(), tokens, ..Self::default() }
     }
 
+    /// The document as far as its first `count` terms.
+    pub fn first(&self, count: usize) -> Self {
+        let tokens = &self.tokens[..count.min(self.tokens.len())];
+        let spelling_ends = &self.spelling_ends[..tokens.iter().max().map_or(0, |&last| last as usize + 1)];
+        let cut = |ends: &[u32]| {
+            let whole = ends.partition_point(|&end| (end as usize) < tokens.len());
+            ends.iter().take(whole + 1).map(|&end| end.min(tokens.len() as u32)).collect()
+        };
+        Self {
+            spellings: self.spellings[..spelling_ends.last().map_or(0, |&end| end as usize)].into(),
+            spelling_ends: spelling_ends.into(),
+            tokens: tokens.into(),
+            sentence_ends: cut(&self.sentence_ends),
+            paragraph_ends: cut(&self.paragraph_ends),
+        }
+    }
+
     /// The distinct terms, in the order of their numbers.
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         ranges(&self.spelling_ends).map(|bytes| &self.spellings[bytes])
