@@ -98,9 +98,6 @@ fn keep_known(store: &mut Store, corpus: &CorpusEntry, known: &[Finding]) -> Res
     if store.is_writable() { store.save_findings(corpus, known) } else { Ok(()) }
 }
 
-/// Marks a notice of a leak. Its details may quote a text, so `share` looks for this too.
-pub(super) const LEAK: &str = "has an open leak";
-
 /// The sentences that a result on this target must carry.
 pub(super) fn notices(store: &Store, corpus: &CorpusEntry, target: &str) -> Result<Vec<String>> {
     let findings = store.findings(corpus)?;
@@ -110,8 +107,7 @@ pub(super) fn notices(store: &Store, corpus: &CorpusEntry, target: &str) -> Resu
     let is_open = |finding: &&Finding| {
         finding.severity == Severity::Leak && finding.target.as_ref().is_none_or(|own| own == target)
     };
-    let notice = |leak: &Finding| format!("`{}` {LEAK} ({}): {}", corpus.name, leak.check, leak.detail);
-    Ok(findings.iter().filter(is_open).map(notice).collect())
+    Ok(findings.iter().filter(is_open).map(|leak| leak.notice(&corpus.name)).collect())
 }
 
 /// `None` if this copy of the database lacks the texts. Other corpora of at most `most_compared`

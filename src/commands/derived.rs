@@ -107,7 +107,7 @@ pub fn save(
         }
     }
     // What either corpus has gained since does not count, so that a script can run again.
-    let (mut identical, mut lacking) = (false, Vec::new());
+    let (mut identical, mut lacking, mut restored) = (false, Vec::new(), false);
     if let Some(stored) = bench.store.corpora()?.into_iter().find(|stored| stored.name == name) {
         identical =
             stored.fingerprint == corpus.fingerprint() && stored.stratified_by == corpus.stratified_by;
@@ -117,11 +117,15 @@ pub fn save(
                 None => lacking.push(addition.name()),
             }
         }
+        if identical {
+            restored = bench.store.restore(&stored, &corpus, &[])?;
+            for addition in additions.iter().filter(|addition| !lacking.contains(&addition.name())) {
+                restored |= restore(&mut bench.store, &stored, addition)?;
+            }
+        }
     }
     let summary = match bench.claim(request, name, Named::Corpus, identical)? {
-        Claim::Identical if bench.store.restore_texts(name, &corpus)? > 0 => {
-            format!("`{name}` again holds its texts.")
-        }
+        Claim::Identical if restored => format!("Put back what was left out of `{name}`."),
         Claim::Identical if lacking.is_empty() => format!("`{name}` already holds these {size}."),
         Claim::Identical => format!(
             "`{name}` already holds these {size}. For it to inherit {} too, remove it first.",
@@ -161,6 +165,14 @@ fn holds(store: &Store, corpus: &CorpusEntry, addition: &Addition) -> Result<Opt
     })
 }
 
+/// Gives a family that the corpus has the columns that a shared copy lacks. Tells whether there were any.
+fn restore(store: &mut Store, corpus: &CorpusEntry, addition: &Addition) -> Result<bool> {
+    match addition {
+        Addition::Family { columns, .. } => store.restore_family(corpus, columns),
+        Addition::Target(_) => Ok(false),
+    }
+}
+
 /// Adds to a corpus, calls `announce`, and audits the corpus again. Tells whether anything changed.
 pub fn add(
     bench: &mut Workbench,
@@ -181,6 +193,7 @@ pub fn add(
         bench.store.add(corpus, addition, &replaced)?;
         announce();
     }
+    let is_changed = same != Some(true) || restore(&mut bench.store, corpus, addition)?;
     audit::follow_up(bench, &corpus.name, &known)?;
-    Ok(same != Some(true))
+    Ok(is_changed)
 }

@@ -56,7 +56,12 @@ pub(super) fn entry(database: &Path, request: &Request) -> String {
     request.canonical(&["to", "shard"], &known_names(), |input| relative(input, database))
 }
 
-fn parse(store: &Store, command: &str) -> Option<Request> {
+/// The command that a result keeps, which names no folder.
+pub(super) fn parse_stored(command: &str) -> Option<Request> {
+    Request::parse(command, &verbs(), "".as_ref()).ok()
+}
+
+pub(super) fn parse(store: &Store, command: &str) -> Option<Request> {
     Request::parse(command, &verbs(), store.path().parent()?).ok()
 }
 
@@ -72,11 +77,6 @@ fn rewritten(store: &Store, place: impl Fn(&Path) -> String) -> Result<Vec<Strin
         parse(store, &command).map_or(command, |request| request.canonical(&[], &known, &place))
     };
     Ok(store.history()?.into_iter().map(rewrite).collect())
-}
-
-/// Every entry of the history, with bare file names, to show to others.
-pub(super) fn without_folders(store: &Store) -> Result<Vec<String>> {
-    rewritten(store, |input| input.file_name().unwrap_or_default().to_string_lossy().into_owned())
 }
 
 /// `input` as seen from the folder of `file`, with the slashes that every system reads.

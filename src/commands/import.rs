@@ -8,7 +8,7 @@ use crate::Result;
 use crate::corpus::{self, Corpus, Import};
 use crate::language::{Named, Request, Spanned, Subject, Verb};
 use crate::progress::note;
-use crate::render::{Output, count};
+use crate::render::{Output, count, join_and};
 use crate::store::NewCorpus;
 
 pub static COMMAND: Command = Command {
@@ -91,13 +91,11 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let identical =
         bench.store.corpora()?.iter().any(|stored| stored.name == name && stored.fingerprint == fingerprint);
     let Claim::Replacing(replaced) = bench.claim(request, &name, Named::Corpus, identical)? else {
-        let restored = bench.store.restore_texts(&name, &corpus)?;
+        let restored = restore(bench, &corpus, &fingerprint, &skipped)?;
         direction::correct(bench, request, &name, &corpus.targets)?;
         audit::follow_up(bench, &name, &[])?;
-        return Ok(Output::say(match restored {
-            0 => format!("`{name}` already holds these {}.", count(corpus.documents.len(), "document")),
-            _ => format!("`{name}` again holds its {}.", count(restored, "text")),
-        }));
+        let size = count(corpus.documents.len(), "document");
+        return Ok(Output::say(restored.unwrap_or_else(|| format!("`{name}` already holds these {size}."))));
     };
     let clusters = &clusters(&corpus)?;
     let new = NewCorpus {
@@ -113,6 +111,34 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     drop(corpus);
     audit::follow_up(bench, &name, &[])?;
     summary(bench, &name).map(Output::say)
+}
+
+/// Gives back what a shared copy lacks to each corpus that is `corpus`, or some of its documents. Says which did.
+fn restore(
+    bench: &mut Workbench,
+    corpus: &Corpus,
+    fingerprint: &str,
+    skipped: &[corpus::Skipped],
+) -> Result<Option<String>> {
+    let mut restored = Vec::new();
+    for entry in bench.store.corpora()?.into_iter().filter(|entry| entry.lineage == fingerprint) {
+        let was_lacking = if entry.fingerprint == fingerprint {
+            bench.store.restore(&entry, corpus, if entry.derived_from.is_none() { skipped } else { &[] })?
+        } else if bench.store.has_neutral_names(&entry)? {
+            let rows =
+                bench.store.documents(&entry)?.into_iter().filter_map(|document| Some(document.origin?.row));
+            let part = corpus
+                .derive(rows.filter_map(|row| Some((row, corpus.documents.get(row)?.clone()))).collect());
+            part.fingerprint() == entry.fingerprint && bench.store.restore(&entry, &part, &[])?
+        } else {
+            false
+        };
+        if was_lacking {
+            audit::follow_up(bench, &entry.name, &[])?;
+            restored.push(format!("`{}`", entry.name));
+        }
+    }
+    Ok((!restored.is_empty()).then(|| format!("Put back what was left out of {}.", join_and(restored))))
 }
 
 pub(super) fn note_reading(notes: &[String], skipped: &[corpus::Skipped]) {
@@ -148,7 +174,7 @@ fn summary(bench: &Workbench, name: &str) -> Result<String> {
             levels.iter().map(|(label, _)| label.as_str()).collect::<Vec<_>>().join(" < ")
         ),
     });
-    let labels = if targets.is_empty() { "no labels".to_owned() } else { crate::render::join_and(described) };
+    let labels = if targets.is_empty() { "no labels".to_owned() } else { join_and(described) };
     let imported = format!("Imported `{name}`: {}, with {labels}.", count(corpus.documents, "document"));
     Ok(Vec::from_iter([imported].into_iter().chain(direction::sentences(&targets))).join(" "))
 }

@@ -163,7 +163,9 @@ pub(super) fn try_load(store: &Store, family: &Stored) -> Result<bool> {
 /// As [`try_load`], for a caller that has no stored values to fall back on.
 pub(super) fn load(store: &Store, family: &Stored) -> Result<()> {
     let (false, Some(lexicon)) = (try_load(store, family)?, family.lexicon) else { return Ok(()) };
-    let (name, source) = (&lexicon.name, crate::language::quote(&lexicon.provenance.source));
+    let source =
+        Some(&lexicon.provenance.source).filter(|source| *source != super::disclosure::PRIVATE_SOURCE);
+    let (name, source) = (&lexicon.name, source.map_or("FILE".to_owned(), |own| crate::language::quote(own)));
     let remedy =
         format!("Put them back with `lexicon {source} as {name}`, or leave `{name}` out of the features.");
     Err(Error::input(

@@ -1,21 +1,20 @@
 //! `merge`: bring in a colleague's file.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Action, Command, Scope, Workbench, shard, usual_check};
+use super::{Action, Command, Scope, Workbench, history, shard, usual_check};
 use crate::language::{self, Request, Subject, Verb};
 use crate::progress::Progress;
 use crate::render::{Output, Table, count, extension};
-use crate::store::{Merged, Store};
+use crate::store::{Merged, Renamed, Renaming, Store};
 use crate::{Error, Result, row};
 
 pub static COMMAND: Command = Command {
     verb: Verb {
         name: "merge",
-        summary: "Bring in another database's corpora, lexicons, features, experiments and models",
+        summary: "Bring in another database's corpora, lexicons, features, results, notes and tables",
         details: "Things are matched by content, so a second merge changes nothing. Nothing here is overwritten: what has \
-                  a name that is taken comes in as NAME_2, and clashes of names and labels are listed. A folder stands \
+                  a name that is taken comes in as NAME_2, and whatever cannot come is listed. What a shared copy lacks is filled in. A folder stands \
                   for the .db files in it. Once all the parts that `shard=` made are here, they become the whole result.",
         subjects: &[Subject::File],
         required: 1,
@@ -39,10 +38,11 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let progress = Progress::new("Merging", files.len());
     for file in &files {
         let theirs = Store::open(file, true)?;
-        let (merged, new_rows) = bench.store.merge(&theirs, &with_names)?;
+        let (merged, renaming, new_rows) = bench.store.merge(&theirs, &renamed)?;
         rows += new_rows;
-        let names = merged.iter().map(|merged| (merged.name.clone(), merged.here.clone())).collect();
-        parts.extend(theirs.parts()?.iter().map(|parts| (with_names(&parts.command, &names), parts.total)));
+        parts.extend(
+            theirs.parts()?.iter().map(|parts| (renamed(&parts.command, &renaming).command, parts.total)),
+        );
         for Merged { name, kind, is_new, here, clash } in merged {
             added += usize::from(is_new);
             let row = row![name, kind, if is_new { "yes" } else { "no" }, here, clash];
@@ -85,13 +85,52 @@ fn databases(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// A stored command with the names that its corpora and its result have here.
-fn with_names(command: &str, names: &HashMap<String, String>) -> String {
-    let words = Vec::from_iter(language::scan(command).words.into_iter().map(|span| &command[span]));
+/// A stored command with the names that its corpora, its target and its result have here.
+fn renamed(command: &str, renaming: &Renaming) -> Renamed {
+    let pinned = history::parse_stored(command).map(|request| with_target(&request, renaming));
+    let is_faithful = !matches!(pinned, Some(None));
+    let command =
+        pinned.flatten().flatten().map_or_else(|| command.to_owned(), |request| request.definition());
+    let words = Vec::from_iter(language::scan(&command).words.into_iter().map(|span| &command[span]));
     let is_name = |position: usize| position == 1 || position > 0 && words[position - 1] == "as";
     let rename = |(position, word): (usize, &str)| match word.strip_prefix("test=") {
-        Some(corpus) if let Some(here) = names.get(corpus) => format!("test={here}"),
-        _ => names.get(word).filter(|_| is_name(position)).map_or(word, String::as_str).to_owned(),
+        Some(corpus) if let Some(here) = renaming.names.get(corpus) => format!("test={here}"),
+        _ => renaming.names.get(word).filter(|_| is_name(position)).map_or(word, String::as_str).to_owned(),
     };
-    words.iter().copied().enumerate().map(rename).collect::<Vec<_>>().join(" ")
+    Renamed {
+        command: words.iter().copied().enumerate().map(rename).collect::<Vec<_>>().join(" "),
+        is_faithful,
+    }
+}
+
+/// `None` if no request reads here the labels that this one read there; else the one that does, if it is another.
+fn with_target(request: &Request, renaming: &Renaming) -> Option<Option<Request>> {
+    let mut pinned = None;
+    let takes_target = request.verb.settings().iter().any(|setting| setting.name == "target");
+    let requests = if takes_target { request.for_each_subject().unwrap_or_default() } else { Vec::new() };
+    for own in &requests {
+        let Some(targets) = renaming.targets.get(&own.subject().text) else { continue };
+        let typed = own.typed("target").map(|word| word.text.to_lowercase());
+        let Some((there, here)) =
+            targets.theirs.iter().find(|(name, _)| typed.iter().all(|typed| typed == name))
+        else {
+            continue;
+        };
+        // A model may learn further targets, which it names itself.
+        let further =
+            Vec::from_iter(own.typed("models").iter().flat_map(|word| language::names_in(&word.text)));
+        if targets.theirs.iter().any(|(there, here)| there != here && further.contains(there)) {
+            return None;
+        }
+        // A test corpus gives its target of the same name, or else its first.
+        if let Some(tested) = own.typed("test").and_then(|word| renaming.targets.get(&word.text)) {
+            let was_read = tested.theirs.iter().find(|(name, _)| name == there).or(tested.theirs.first());
+            let is_read = tested.here.iter().find(|name| *name == here).or(tested.here.first());
+            (was_read.map(|(_, here)| here) == is_read).then_some(())?;
+        }
+        if typed.as_ref().or(targets.here.first()) != Some(here) {
+            pinned = Some((requests.len() == 1).then(|| request.with("target", here).ok())??);
+        }
+    }
+    Some(pinned)
 }

@@ -8,6 +8,7 @@ mod correlate;
 mod derived;
 mod describe;
 mod direction;
+mod disclosure;
 mod execution;
 mod export;
 mod extract;

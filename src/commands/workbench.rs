@@ -6,7 +6,7 @@ use crate::features::{Catalogue, STORED, Stored};
 use crate::language::{Named, Request, Spanned};
 use crate::render::{Format, join_and};
 use crate::settings::{Settings, Value};
-use crate::store::{CorpusEntry, Store};
+use crate::store::{ColumnEntry, CorpusEntry, Held, Store};
 use crate::{Error, Result};
 
 pub struct Workbench {
@@ -82,7 +82,8 @@ impl Workbench {
     pub fn catalogue(&self, corpora: &[&CorpusEntry]) -> Result<Catalogue> {
         let mut shared: Option<Vec<(String, String)>> = None;
         for corpus in corpora {
-            let numeric = self.store.columns(corpus)?.into_iter().filter(|column| column.numeric);
+            let numeric =
+                self.store.columns_with(corpus, Held::Name)?.into_iter().filter(|column| column.numeric);
             let columns = numeric.map(|column| (column.family, column.name));
             shared = Some(
                 columns
@@ -99,12 +100,8 @@ impl Workbench {
 
     /// An imported column, named as in the file or as stored.
     pub fn column(&self, corpus: &CorpusEntry, name: &Spanned) -> Result<ColumnValues> {
-        let plain =
-            |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
-        let columns = self.store.columns(corpus)?;
-        let exact = columns.iter().find(|column| column.name == name.text);
-        let column = exact.or_else(|| columns.iter().find(|column| plain(&column.name) == plain(&name.text)));
-        let column = column.ok_or_else(|| {
+        let columns = self.store.columns_with(corpus, Held::Ids)?;
+        let column = ColumnEntry::find(&columns, &name.text).ok_or_else(|| {
             let names = columns.iter().map(|column| column.name.as_str());
             name.unknown("column", names, format!("`describe {}` lists the columns.", corpus.name))
         })?;

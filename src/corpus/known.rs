@@ -1,8 +1,10 @@
 //! Reads a known corpus as its manifest says.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use regex::{Regex, RegexBuilder};
+use unicode_normalization::UnicodeNormalization;
 
 use super::files::{self, Content, Entry};
 use super::manifest::{Holds, Layout, Manifest};
@@ -10,7 +12,7 @@ use super::order::label_key;
 use super::report::listed;
 use super::table::{self, Cell, Table};
 use super::{Corpus, OPTIONS, Provenance, Report, assemble, folder, labels, language};
-use crate::resources::Environment;
+use crate::resources::{Environment, sha256};
 use crate::settings::{Settings, Value};
 use crate::{Error, Result};
 
@@ -22,7 +24,8 @@ pub fn read(
 ) -> Result<Corpus> {
     let entries = locate(manifest, environment, given, report)?;
     let place = given.path("from").map_or_else(|| manifest.name.clone(), files::last_part);
-    let (layout, mut table, mut options) = first_fitting(manifest, &entries, &place, given, report)?;
+    let (layout, mut table, mut options, is_published) =
+        first_fitting(manifest, &entries, &place, given, report)?;
     drop(entries);
     // The manifest's levels and scale describe its own target alone.
     let own_target = ["target", "ratings", "levels"].iter().all(|option| given.get(option).is_none());
@@ -59,18 +62,24 @@ pub fn read(
         let values = target.ratings.iter_mut().flatten().chain(labelled);
         values.for_each(|value| *value += manifest.first_value);
     }
-    corpus.provenance = credit(manifest, report);
+    corpus.provenance = credit(manifest, is_published, report);
     Ok(corpus)
 }
 
-pub(super) fn credit(manifest: &Manifest, report: &mut Report) -> Provenance {
+/// Any files can have a known layout, so the licence is taken to cover only the published ones.
+pub(super) fn credit(manifest: &Manifest, is_published: bool, report: &mut Report) -> Provenance {
     report.note(format!("Licence: {}.", manifest.licence));
+    if manifest.open && !is_published {
+        report.note(
+            "These are not known to be the published files, so `share` and `report` keep them private.",
+        );
+    }
     manifest.citation.iter().for_each(|citation| report.note(format!("Cite: {citation}")));
     Provenance {
         source: manifest.name.clone(),
         licence: Some(manifest.licence.clone()),
         citation: manifest.citation.clone(),
-        open: manifest.open,
+        open: manifest.open && is_published,
     }
 }
 
@@ -108,14 +117,14 @@ pub(super) fn caseless_pattern(source: &str) -> Regex {
 }
 
 /// Layouts are told apart by the paths of their files, and then by their columns and codes. A single
-/// file whose name fits no layout is tried as a table.
+/// file whose name fits no layout is tried as a table. Also tells whether all that was read is published.
 fn first_fitting<'a>(
     manifest: &'a Manifest,
     entries: &[Entry],
     place: &str,
     given: &Settings,
     report: &mut Report,
-) -> Result<(&'a Layout, Table, Settings)> {
+) -> Result<(&'a Layout, Table, Settings, bool)> {
     let matching = |layout: &'a Layout| {
         let files = caseless_pattern(&layout.files);
         let found: Vec<&Entry> = entries.iter().filter(|entry| files.is_match(&entry.path)).collect();
@@ -156,10 +165,32 @@ fn first_fitting<'a>(
             report.skipped.append(&mut attempt.skipped);
             report.encodings = attempt.encodings;
             note_other_files(manifest, found.len(), given, report);
-            return Ok((layout, table, options));
+            return Ok((layout, table, options, are_published(manifest, &found, given)?));
         }
     }
     Err(Error::input(place, format!("the files of `{}` are not in it", manifest.name), &manifest.access))
+}
+
+/// Whether each file is a pinned one. Their names become those of documents, so with several these count too.
+fn are_published(manifest: &Manifest, found: &[&Entry], given: &Settings) -> Result<bool> {
+    let mut published = Vec::from_iter(manifest.pinned().into_iter().map(|file| (file.sha256, file.path)));
+    if given.path("from").is_none() {
+        return Ok(!published.is_empty() || !manifest.embedded().is_empty());
+    }
+    for file in manifest.embedded() {
+        published.push((sha256(&file.bytes()?), file.path));
+    }
+    let name = |path: &str| path.rsplit('/').next().unwrap_or_default().nfc().collect::<String>();
+    let mut unused = HashSet::<_>::from_iter(published.into_iter().map(|(hash, path)| (hash, name(&path))));
+    let is_one_table =
+        found.len() == 1 && manifest.layouts.iter().all(|layout| layout.holds == Holds::Tables);
+    for file in found.iter().take_while(|_| manifest.open) {
+        let key = (sha256(&file.bytes()?), name(&file.path));
+        if !(unused.remove(&key) || is_one_table && unused.iter().any(|(hash, _)| *hash == key.0)) {
+            return Ok(false);
+        }
+    }
+    Ok(given.get("labels").is_none())
 }
 
 fn note_other_files(manifest: &Manifest, found: usize, given: &Settings, report: &mut Report) {

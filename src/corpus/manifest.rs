@@ -102,7 +102,13 @@ pub fn find(name: &str) -> Option<Manifest> {
 
 impl Manifest {
     pub fn into_known(self) -> Known {
-        Known { name: self.name, summary: self.summary, licence: self.licence, access: self.access }
+        Known {
+            name: self.name,
+            summary: self.summary,
+            licence: self.licence,
+            is_open: self.open,
+            access: self.access,
+        }
     }
 
     /// The published files, from lines of a hash, a size and a path.

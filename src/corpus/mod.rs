@@ -43,6 +43,9 @@ use crate::resources::Environment;
 use crate::settings::{Kind, Setting, Settings};
 use crate::{Error, Result};
 
+/// A value with more characters may be a text, and not a label.
+pub const LONGEST_LABEL: usize = 40;
+
 const TEXT: Setting =
     Setting::new("text", Kind::Text, "The column of texts, or one column for each level, lowest first.");
 const ID: Setting = Setting::new("id", Kind::Text, "The column that names the documents.");
@@ -95,6 +98,8 @@ pub struct Known {
     pub name: String,
     pub summary: String,
     pub licence: String,
+    /// Whether that lets the published files be passed on.
+    pub is_open: bool,
     /// A sentence on how to get it.
     pub access: String,
 }

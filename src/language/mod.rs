@@ -17,7 +17,7 @@ pub use paths::bare as bare_path;
 pub use request::{Request, resolve};
 pub use statements::{Statement, is_complete, is_sql, statements};
 pub use verb::{Named, Subject, Verb};
-pub use words::{is_name, quote, scan};
+pub use words::{is_name, names_in, quote, scan};
 
 /// A piece of a command, with its place for error messages.
 #[derive(Debug, Clone, PartialEq)]

@@ -124,6 +124,12 @@ pub fn is_name(text: &str) -> bool {
         && text.chars().all(|character| character.is_alphanumeric() || character == '_')
 }
 
+/// The runs of letters, digits and underscores in a text, in lower case.
+pub fn names_in(text: &str) -> impl Iterator<Item = String> {
+    let runs = text.split(|character: char| !character.is_alphanumeric() && character != '_');
+    runs.filter(|run| !run.is_empty()).map(str::to_lowercase)
+}
+
 pub fn unquote(source: &str, span: Range<usize>) -> Spanned {
     let mut text = String::new();
     let mut quoted = false;

@@ -1,11 +1,11 @@
 //! The columns that came with a corpus, in wide tables of its own.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rusqlite::types::Value;
 use rusqlite::{Connection, params, params_from_iter};
 
-use super::{CorpusEntry, Store, query, quoted};
+use super::{CorpusEntry, Store, document_ids, query, quoted};
 use crate::Result;
 use crate::corpus::{Column, ColumnValues};
 use crate::features::crowd;
@@ -26,6 +26,64 @@ pub struct ColumnEntry {
 impl ColumnEntry {
     fn table(&self) -> String {
         format!("rung_columns_{}_{}", self.corpus, self.part)
+    }
+
+    /// The column of this name, as in the file or as stored.
+    pub fn find<'a>(columns: &'a [Self], name: &str) -> Option<&'a Self> {
+        let plain =
+            |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+        let exact = columns.iter().find(|column| column.name == name);
+        exact.or_else(|| columns.iter().find(|column| plain(&column.name) == plain(name)))
+    }
+}
+
+/// How much of a column a file has. Only a shared copy has less than the values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Held {
+    /// Enough for a stored command to subtract it from a feature set.
+    Name,
+    /// Neutral ids, which are equal where the values are.
+    Ids,
+    Values,
+}
+
+pub(super) struct HeldColumn {
+    column: Column,
+    held: Held,
+}
+
+impl HeldColumn {
+    pub fn whole(column: &Column) -> Self {
+        Self { column: column.clone(), held: Held::Values }
+    }
+
+    pub fn reduced(mut column: Column, held: Held) -> Self {
+        if held < Held::Values {
+            let (is_numeric, mut numbers) =
+                (matches!(column.values, ColumnValues::Numbers(_)), HashMap::new());
+            let ids = column.values.into_labels().into_iter().map(|label| {
+                let next = numbers.len() + 1;
+                Some(*numbers.entry(label.filter(|_| held == Held::Ids)?).or_insert(next))
+            });
+            column.values = match is_numeric {
+                true => ColumnValues::Numbers(ids.map(|id| Some(id? as f64)).collect()),
+                false => ColumnValues::Texts(ids.map(|id| Some(format!("group_{}", id?))).collect()),
+            };
+        }
+        Self { column, held }
+    }
+
+    fn key(&self) -> (&str, &str) {
+        (&self.column.family, &self.column.name)
+    }
+
+    /// A copy of format 2 has emptied columns and not marked them.
+    fn worth(&self) -> (Held, bool) {
+        let has_values = match &self.column.values {
+            ColumnValues::Numbers(numbers) => numbers.iter().any(Option::is_some),
+            ColumnValues::Texts(texts) => texts.iter().any(Option::is_some),
+        };
+        (self.held, has_values)
     }
 }
 
@@ -131,64 +189,95 @@ fn drop_holders(connection: &Connection, entries: &[ColumnEntry]) -> Result<()> 
         .try_for_each(|table| connection.execute_batch(&format!("DROP TABLE {table}")))?)
 }
 
-/// Empties the text columns that are long enough to be prose, such as titles and summaries.
-pub(super) fn clear_prose(connection: &Connection, corpus: i64) -> Result<()> {
-    const LONGEST_LABEL: usize = 40;
-    for entry in entries(connection, Some(corpus))?.iter().filter(|entry| !entry.numeric) {
-        let (table, column) = (entry.table(), quoted(&entry.name));
-        let sql = format!(
-            "UPDATE {table} SET {column} = NULL WHERE (SELECT max(length({column})) FROM {table}) > {LONGEST_LABEL}"
-        );
-        connection.execute(&sql, [])?;
-    }
-    Ok(())
-}
-
-/// Puts back what [`clear_prose`] took. `documents` are the ids of the corpus's documents, in order.
-pub(super) fn restore_prose(
+/// As [`insert`], for a corpus that has no columns yet.
+pub(super) fn insert_held(
     connection: &Connection,
     corpus: i64,
     documents: &[i64],
-    columns: &[Column],
+    columns: Vec<HeldColumn>,
 ) -> Result<()> {
-    for entry in entries(connection, Some(corpus))? {
-        let column = columns.iter().find(|column| column.name == entry.name && column.family == entry.family);
-        let Some(ColumnValues::Texts(texts)) = column.map(|column| &column.values) else { continue };
-        let (table, column) = (entry.table(), quoted(&entry.name));
-        let mut update = connection.prepare(&format!(
-            "UPDATE {table} SET {column} = ?1 WHERE _document = ?2 AND {column} IS NULL AND ?1 IS NOT NULL"
-        ))?;
-        texts
-            .iter()
-            .zip(documents)
-            .try_for_each(|(text, document)| update.execute(params![text, document]).map(drop))?;
+    let (columns, held): (Vec<Column>, Vec<Held>) =
+        columns.into_iter().map(|own| (own.column, own.held)).unzip();
+    insert(connection, corpus, documents, &columns)?;
+    for (column, held) in columns.iter().zip(held).filter(|(_, held)| *held < Held::Values) {
+        let sql = "UPDATE rung_imported_columns SET held = ? WHERE corpus_id = ? AND family = ? AND name = ?";
+        connection.execute(sql, params![held as i64, corpus, column.family, column.name])?;
     }
     Ok(())
 }
 
-/// Gives the corpus `here` the families of columns that it lacks and `corpus` has in another file.
-/// Describes those that both have with other values.
+fn held_entries(connection: &Connection, corpus: i64) -> Result<Vec<(ColumnEntry, Held)>> {
+    let sql = "SELECT held FROM rung_imported_columns WHERE corpus_id = ? ORDER BY id";
+    let held = query(connection, sql, [corpus], |row| {
+        Ok(match row.get(0)? {
+            0 => Held::Name,
+            1 => Held::Ids,
+            _ => Held::Values,
+        })
+    })?;
+    Ok(entries(connection, Some(corpus))?.into_iter().zip(held).collect())
+}
+
+pub(super) fn read_held(connection: &Connection, corpus: i64) -> Result<Vec<HeldColumn>> {
+    let (entries, held): (Vec<_>, Vec<_>) = held_entries(connection, corpus)?.into_iter().unzip();
+    let columns = read(connection, &Vec::from_iter(&entries))?;
+    Ok(columns.into_iter().zip(held).map(|(column, held)| HeldColumn { column, held }).collect())
+}
+
+/// Gives a corpus whatever it lacks of `offered`, which are of the same documents. Columns keep the order
+/// that they have on either side, since a feature set follows it.
+pub(super) fn complete(connection: &Connection, corpus: i64, offered: Vec<HeldColumn>) -> Result<()> {
+    let own = read_held(connection, corpus)?;
+    let worth: HashMap<_, _> = own.iter().map(|own| (own.key(), own.worth())).collect();
+    if offered.iter().all(|new| worth.get(&new.key()).is_some_and(|&worth| worth >= new.worth())) {
+        return Ok(());
+    }
+    let mut keys = Vec::new();
+    let sides = [&own, &offered];
+    let families = sides.map(|side| crate::distinct::distinct(side.iter().map(|own| own.key().0)));
+    for family in interleaved(families) {
+        let mut names =
+            sides.map(|side| Vec::from_iter(side.iter().map(HeldColumn::key).filter(|key| key.0 == family)));
+        names.sort_by_key(|names| std::cmp::Reverse(names.len()));
+        keys.extend(
+            interleaved(names).into_iter().map(|(family, name)| (family.to_owned(), name.to_owned())),
+        );
+    }
+    let mut all = Vec::from_iter(offered.into_iter().chain(own));
+    all.sort_by_cached_key(HeldColumn::worth);
+    let mut best: HashMap<_, _> =
+        all.into_iter().map(|own| ((own.column.family.clone(), own.column.name.clone()), own)).collect();
+    drop_tables(connection, corpus)?;
+    connection.execute("DELETE FROM rung_imported_columns WHERE corpus_id = ?", [corpus])?;
+    let columns = keys.iter().filter_map(|key| best.remove(key)).collect();
+    insert_held(connection, corpus, &document_ids(connection, corpus)?, columns)
+}
+
+/// The first list, with each further item of the second before the next one that both have.
+fn interleaved<T: PartialEq>([mut all, more]: [Vec<T>; 2]) -> Vec<T> {
+    let mut place = all.len();
+    for item in more.into_iter().rev() {
+        match all.iter().position(|own| *own == item) {
+            Some(position) => place = position,
+            None => all.insert(place, item),
+        }
+    }
+    all
+}
+
+/// Gives the corpus `here` the columns that it lacks and `corpus` has in another file. Names the joined
+/// families that both have with other values, which stay as they are.
 pub(super) fn merge(
     connection: &Connection,
     here: i64,
-    documents: &[i64],
     other: &Store,
     corpus: &CorpusEntry,
 ) -> Result<Vec<String>> {
-    let (own, theirs) = (entries(connection, Some(here))?, other.columns(corpus)?);
-    let is_lacking = |entry: &&ColumnEntry| own.iter().all(|own| own.family != entry.family);
-    insert(
-        connection,
-        here,
-        documents,
-        &other.read_columns(&Vec::from_iter(theirs.iter().filter(is_lacking)))?,
-    )?;
-    let mut clashes = Vec::new();
+    let mut clashing = Vec::new();
     for (family, hash) in &corpus.joined {
         let sql = "SELECT value FROM rung_corpora c, json_each(c.joined) WHERE c.id = ? AND key = ?";
         match query::<String>(connection, sql, params![here, family], |row| row.get(0))?.pop() {
-            Some(own) => clashes
-                .extend((own != *hash).then(|| format!("`{family}` has other values; yours are kept."))),
+            Some(own) => clashing.extend((own != *hash).then(|| family.clone())),
             None => {
                 let sql =
                     "UPDATE rung_corpora SET joined = json_patch(joined, json_object(?, ?)) WHERE id = ?";
@@ -196,44 +285,58 @@ pub(super) fn merge(
             }
         }
     }
-    Ok(clashes)
+    let mut offered = read_held(&other.connection, corpus.id)?;
+    offered.retain(|offered| !clashing.contains(&offered.column.family));
+    complete(connection, here, offered).map(|()| clashing)
+}
+
+fn read(connection: &Connection, entries: &[&ColumnEntry]) -> Result<Vec<Column>> {
+    let mut columns = Vec::new();
+    for entries in entries.chunk_by(|a, b| a.table() == b.table()) {
+        let first = columns.len();
+        columns.extend(entries.iter().map(|entry| Column {
+            name: entry.name.clone(),
+            family: entry.family.clone(),
+            values: if entry.numeric {
+                ColumnValues::Numbers(Vec::new())
+            } else {
+                ColumnValues::Texts(Vec::new())
+            },
+        }));
+        let names: Vec<String> = entries.iter().map(|entry| format!("c.{}", quoted(&entry.name))).collect();
+        let sql = format!(
+            "SELECT {} FROM rung_documents d LEFT JOIN {} c ON c._document = d.id WHERE d.corpus_id = ? ORDER BY d.id",
+            names.join(", "),
+            entries[0].table(),
+        );
+        query(connection, &sql, [entries[0].corpus], |row| {
+            columns[first..].iter_mut().enumerate().try_for_each(|(index, column)| match &mut column.values {
+                ColumnValues::Numbers(numbers) => row.get(index).map(|number| numbers.push(number)),
+                ColumnValues::Texts(texts) => row.get(index).map(|text| texts.push(text)),
+            })
+        })?;
+    }
+    Ok(columns)
 }
 
 impl Store {
+    /// The columns whose values are here.
     pub fn columns(&self, corpus: &CorpusEntry) -> Result<Vec<ColumnEntry>> {
-        entries(&self.connection, Some(corpus.id))
+        self.columns_with(corpus, Held::Values)
+    }
+
+    /// The columns of which the file has at least this much.
+    pub fn columns_with(&self, corpus: &CorpusEntry, least: Held) -> Result<Vec<ColumnEntry>> {
+        let entries = self.held_columns(corpus)?.into_iter();
+        Ok(entries.filter(|(_, held)| *held >= least).map(|(entry, _)| entry).collect())
+    }
+
+    pub fn held_columns(&self, corpus: &CorpusEntry) -> Result<Vec<(ColumnEntry, Held)>> {
+        held_entries(&self.connection, corpus.id)
     }
 
     /// The values of some of a corpus's columns, in the order given. Each table is read once.
     pub fn read_columns(&self, entries: &[&ColumnEntry]) -> Result<Vec<Column>> {
-        let mut columns = Vec::new();
-        for entries in entries.chunk_by(|a, b| a.table() == b.table()) {
-            let first = columns.len();
-            columns.extend(entries.iter().map(|entry| Column {
-                name: entry.name.clone(),
-                family: entry.family.clone(),
-                values: if entry.numeric {
-                    ColumnValues::Numbers(Vec::new())
-                } else {
-                    ColumnValues::Texts(Vec::new())
-                },
-            }));
-            let names: Vec<String> =
-                entries.iter().map(|entry| format!("c.{}", quoted(&entry.name))).collect();
-            let sql = format!(
-                "SELECT {} FROM rung_documents d LEFT JOIN {} c ON c._document = d.id WHERE d.corpus_id = ? ORDER BY d.id",
-                names.join(", "),
-                entries[0].table(),
-            );
-            query(&self.connection, &sql, [entries[0].corpus], |row| {
-                columns[first..].iter_mut().enumerate().try_for_each(|(index, column)| {
-                    match &mut column.values {
-                        ColumnValues::Numbers(numbers) => row.get(index).map(|number| numbers.push(number)),
-                        ColumnValues::Texts(texts) => row.get(index).map(|text| texts.push(text)),
-                    }
-                })
-            })?;
-        }
-        Ok(columns)
+        read(&self.connection, entries)
     }
 }

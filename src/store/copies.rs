@@ -2,32 +2,16 @@
 
 use std::path::Path;
 
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
+use rusqlite::types::ToSqlOutput;
 
-use super::{CorpusEntry, Store, columns, families, names, query, quoted, schema, to_json, vacuum_into};
+use super::{Contents, Store, families, names, query, quoted, to_json, vacuum_into};
 use crate::experiment::Setup;
-use crate::{Error, Result};
+use crate::scratch::Scratch;
+use crate::{Error, Result, interrupt, saved};
 
 /// Stands in a shared copy where its hash is then written.
-const UNSEALED: &str = "rung-seal:--------------------------------";
-
-/// What a copy for others must not hold.
-#[derive(Default)]
-pub struct Withheld {
-    /// The corpora whose texts stay out.
-    pub texts: Vec<CorpusEntry>,
-    /// The lexicons whose entries stay out.
-    pub lexicons: Vec<String>,
-    pub features: bool,
-    /// Models and analyses to remove.
-    pub named: Vec<String>,
-    /// Tables and views that SQL made, to be dropped.
-    pub own_tables: Vec<String>,
-    /// New setups for the experiments whose notices quote a text.
-    pub setups: Vec<(String, Setup)>,
-    /// The history as others may see it; `None` removes an entry.
-    pub history: Vec<Option<String>>,
-}
+pub(super) const UNSEALED: &str = "rung-seal:--------------------------------";
 
 impl Store {
     /// Opens a copy, made at a path where there is no file or an empty one.
@@ -64,81 +48,64 @@ impl Store {
         })
     }
 
-    /// The tables and views that SQL has made.
-    pub fn own_tables(&self) -> Result<Vec<String>> {
-        Ok(own_objects(&self.connection)?.into_iter().map(|(_, name)| name).collect())
-    }
-
-    /// The bytes of a sealed copy. It is built afresh after the removals, so they leave no trace.
-    pub fn shared_copy(&self, withheld: &Withheld) -> Result<Vec<u8>> {
-        let scratch = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
-        let mut draft = self.copy_to(&scratch.path().join("draft.db"))?;
-        // A user's table may refer to another, and both are to go.
-        draft.write(|transaction| {
-            transaction
-                .pragma_update(None, "defer_foreign_keys", true)
-                .map_err(Error::from)
-                .and_then(|()| withhold(transaction, withheld))
-        })?;
-        let compact = draft.copy_to(&scratch.path().join("compact.db"))?.path;
-        let mut bytes = std::fs::read(&compact).map_err(Error::file(&compact))?;
+    /// The bytes of a copy that holds `contents`, sealed so that a change to it can be told.
+    pub fn sealed_copy(&self, contents: &Contents) -> Result<Vec<u8>> {
+        let scratch = Scratch::new()?;
+        let path = scratch.path().join("copy.db");
+        self.write_copy(contents, &path)?;
+        let mut bytes = std::fs::read(&path).map_err(Error::file(&path))?;
         let seal = seal(&bytes);
         replace(&mut bytes, UNSEALED, &seal);
         Ok(bytes)
     }
+
+    /// The bytes of a model, for another file in which it has `record`. They start with a copy of the
+    /// record, and the rest passes unread, so this serves a model of any release. A damaged one is emptied.
+    pub(super) fn fitted_with_record(&self, model: &str, record: &str) -> Result<Vec<u8>> {
+        let sql = "SELECT record, fitted FROM rung_models WHERE name = ?";
+        let (old, fitted): (String, Vec<u8>) =
+            self.connection.query_row(sql, [model], |row| row.try_into())?;
+        // A pair that ends in nothing, which takes one byte.
+        let start =
+            |record: &str| saved::to_bytes(&(record, ())).map(|bytes| bytes[..bytes.len() - 1].to_vec());
+        let (old, mut bytes) = (start(&old)?, start(record)?);
+        let (mut resealed, checksum) = (fitted.clone(), saved::CHECKSUM_BYTES);
+        if fitted.get(checksum..old.len()) != Some(&old[checksum..]) {
+            return Ok(Vec::new());
+        }
+        saved::seal(&mut resealed);
+        bytes.extend(&fitted[old.len()..]);
+        saved::seal(&mut bytes);
+        Ok(if resealed == fitted { bytes } else { Vec::new() })
+    }
 }
 
-fn own_objects(connection: &Connection) -> Result<Vec<(String, String)>> {
-    let sql =
-        "SELECT type, name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'";
-    let objects: Vec<(String, String)> = query(connection, sql, [], |row| row.try_into())?;
-    Ok(objects.into_iter().filter(|(_, name)| !schema::is_reserved(name)).collect())
+/// Inserts the rows that `select` gives in one file into a table of another, as `TABLE (COLUMNS)`.
+pub(super) fn pour(from: &Connection, select: &str, to: &Connection, table: &str) -> Result<()> {
+    let mut select = from.prepare(select)?;
+    let width = select.column_count();
+    let mut insert = to.prepare(&format!("INSERT INTO {table} VALUES (?{})", ", ?".repeat(width - 1)))?;
+    let mut rows = select.query([])?;
+    while let Some(row) = rows.next()? {
+        interrupt::check()?;
+        for column in 0..width {
+            insert.raw_bind_parameter(column + 1, ToSqlOutput::Borrowed(row.get_ref(column)?))?;
+        }
+        insert.raw_execute()?;
+    }
+    Ok(())
 }
 
-fn withhold(connection: &Connection, withheld: &Withheld) -> Result<()> {
-    names::remove(connection, &withheld.named)?;
-    let corpora = to_json(&Vec::from_iter(withheld.texts.iter().map(|corpus| corpus.id)));
-    // A text that a corpus which goes along has too is not this corpus's to withhold.
-    for sql in [
-        "UPDATE rung_texts SET text = NULL, trees = NULL WHERE id NOT IN (SELECT text_id FROM rung_documents
-             WHERE text_id IS NOT NULL AND corpus_id NOT IN (SELECT value FROM json_each(?)))",
-        "UPDATE rung_corpora SET inherited = (SELECT json_group_array(json_set(value, '$.detail', '')) FROM json_each(inherited))
-             WHERE id IN (SELECT value FROM json_each(?))",
-        "DELETE FROM rung_skipped WHERE corpus_id IN (SELECT value FROM json_each(?))",
-        "UPDATE rung_findings SET detail = 'The details were left out with the texts.'
-             WHERE severity != 'ok' AND corpus_id IN (SELECT value FROM json_each(?))",
-    ] {
-        connection.execute(sql, [&corpora])?;
-    }
-    for corpus in &withheld.texts {
-        columns::clear_prose(connection, corpus.id)?;
-    }
-    for lexicon in &withheld.lexicons {
-        connection.execute("UPDATE rung_lexicons SET entries = NULL WHERE name = ?", [lexicon])?;
-    }
-    for family in families::names(connection)?.iter().filter(|_| withheld.features) {
-        connection.execute(&format!("DELETE FROM {}", quoted(&families::table(family))), [])?;
-    }
-    connection.execute("DELETE FROM rung_variants WHERE ?", [withheld.features])?;
-    for (kind, name) in own_objects(connection)?.iter().filter(|(_, name)| withheld.own_tables.contains(name))
-    {
-        connection.execute(&format!("DROP {kind} IF EXISTS {}", quoted(name)), [])?;
-    }
-    for (name, setup) in &withheld.setups {
-        connection
-            .execute("UPDATE rung_experiments SET setup = ? WHERE name = ?", [&to_json(setup), name])?;
-    }
-    let entries: Vec<i64> =
-        query(connection, "SELECT id FROM rung_history ORDER BY id", [], |row| row.get(0))?;
-    for (position, id) in entries.into_iter().enumerate() {
-        match withheld.history.get(position).and_then(Option::as_ref) {
-            Some(command) => connection
-                .execute("UPDATE rung_history SET command = ? WHERE id = ?", params![command, id])?,
-            None => connection.execute("DELETE FROM rung_history WHERE id = ?", [id])?,
-        };
-    }
-    Ok(connection
-        .execute_batch(&format!("DELETE FROM rung_seal; INSERT INTO rung_seal VALUES ('{UNSEALED}')"))?)
+/// A text as an SQL value.
+pub(super) fn literal(text: &str) -> String {
+    format!("'{}'", text.replace('\'', "''"))
+}
+
+/// In the order of the corpus.
+pub(super) fn document_ids(connection: &Connection, corpus: i64) -> Result<Vec<i64>> {
+    query(connection, "SELECT id FROM rung_documents WHERE corpus_id = ? ORDER BY id", [corpus], |row| {
+        row.get(0)
+    })
 }
 
 fn seal(unsealed: &[u8]) -> String {

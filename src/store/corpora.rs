@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::{Addition, Store, additions, columns, findings, from_json, names, query, to_json, whole};
 use crate::corpus::audit::Finding;
-use crate::corpus::{Corpus, Direction, Document, Provenance, Skipped, Target};
+use crate::corpus::{Corpus, Direction, Provenance, Skipped, Target};
 use crate::fingerprint::Fingerprint;
 use crate::text::Language;
 use crate::{Result, interrupt};
@@ -199,34 +199,8 @@ impl Store {
     }
 }
 
-impl Store {
-    /// Puts back the texts that a shared copy lacks of the corpus `name`, which has the content of
-    /// `corpus`. Gives their number.
-    pub fn restore_texts(&mut self, name: &str, corpus: &Corpus) -> Result<usize> {
-        let sql = "SELECT 1 FROM rung_corpora c JOIN rung_documents d ON d.corpus_id = c.id
-                   JOIN rung_texts t ON t.id = d.text_id WHERE c.name = ? AND t.text IS NULL";
-        let lacks_texts = self.connection.prepare(sql)?.exists([name])?;
-        let Some(entry) = self.corpora()?.into_iter().find(|entry| lacks_texts && entry.name == name) else {
-            return Ok(0);
-        };
-        let documents = Vec::from_iter(self.documents(&entry)?.iter().map(|document| document.id));
-        self.write(|transaction| {
-            columns::restore_prose(transaction, entry.id, &documents, &corpus.columns)?;
-            super::findings::forget(transaction, entry.id)?;
-            let mut restore = transaction.prepare(
-                "UPDATE rung_texts SET text = ?, trees = ? WHERE fingerprint = ? AND text IS NULL",
-            )?;
-            let restored = corpus.documents.iter().filter_map(|Document { text, trees, .. }| {
-                let fingerprint = text_fingerprint(corpus, text.as_ref()?, trees);
-                Some(restore.execute(params![text, trees, fingerprint]))
-            });
-            Ok(restored.sum::<Result<_, _>>()?)
-        })
-    }
-}
-
 /// It covers all that the text's features depend on.
-fn text_fingerprint(corpus: &Corpus, text: &str, trees: &Option<String>) -> String {
+pub(super) fn text_fingerprint(corpus: &Corpus, text: &str, trees: &Option<String>) -> String {
     let mut hash = Fingerprint::of(&corpus.language).and(text);
     if let Some(trees) = trees {
         hash.add_all([trees, &to_json(&corpus.language.given_trees())]);

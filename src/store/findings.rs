@@ -21,6 +21,14 @@ pub(super) fn insert_skipped(
     Ok(())
 }
 
+pub(super) fn insert(connection: &Connection, corpus: i64, findings: &[Finding]) -> Result<()> {
+    let mut insert = connection.prepare("INSERT INTO rung_findings VALUES (?, ?, ?, ?, ?, ?)")?;
+    for Finding { check, severity, target, documents, detail } in findings {
+        insert.execute(params![corpus, check, severity.name(), target, *documents as i64, detail])?;
+    }
+    Ok(())
+}
+
 pub(super) fn forget(connection: &Connection, corpus: i64) -> Result<()> {
     Ok(connection.execute("DELETE FROM rung_findings WHERE corpus_id = ?", [corpus]).map(drop)?)
 }
@@ -55,18 +63,7 @@ impl Store {
     pub fn save_findings(&mut self, corpus: &CorpusEntry, findings: &[Finding]) -> Result<()> {
         self.write_unlogged(|transaction| {
             forget(transaction, corpus.id)?;
-            let mut insert = transaction.prepare("INSERT INTO rung_findings VALUES (?, ?, ?, ?, ?, ?)")?;
-            for Finding { check, severity, target, documents, detail } in findings {
-                insert.execute(params![
-                    corpus.id,
-                    check,
-                    severity.name(),
-                    target,
-                    *documents as i64,
-                    detail
-                ])?;
-            }
-            Ok(())
+            insert(transaction, corpus.id, findings)
         })
     }
 }

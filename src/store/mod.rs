@@ -16,8 +16,11 @@ mod merging;
 mod models;
 mod names;
 mod neural;
+mod own_tables;
 mod parts;
+mod restoring;
 mod schema;
+mod sharing;
 mod upgrade;
 mod user_sql;
 
@@ -28,18 +31,21 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Params, Row, Transaction, TransactionBehavior};
 use tempfile::TempPath;
 
+use copies::{document_ids, literal, pour};
+
 pub use additions::Addition;
-pub use columns::ColumnEntry;
+pub use columns::{ColumnEntry, Held};
 pub use condition::Condition;
-pub use copies::{Withheld, is_unchanged_copy};
+pub use copies::is_unchanged_copy;
 pub use corpora::{CorpusEntry, Descent, DocumentEntry, NewCorpus, Origin};
 pub use experiments::ExperimentEntry;
 pub use families::FeatureRow;
 pub use fits::{Scores, TestedFold};
-pub use merging::Merged;
+pub use merging::{Merged, Renamed, Renaming};
 pub use models::ModelEntry;
 pub use neural::NeuralRow;
 pub use parts::Parts;
+pub use sharing::{Contents, SharedCorpus, SharedLexicon, SharedResult};
 pub use user_sql::check_syntax;
 
 use crate::{Error, Result};

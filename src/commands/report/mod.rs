@@ -2,13 +2,15 @@
 
 mod methods;
 
-use super::{Action, Command, Scope, Workbench, command_of, history, verbs};
+use super::disclosure::{Disclosure, Permission, WITH};
+use super::{Action, Command, Scope, Workbench, command_of, verbs};
 use crate::corpus::audit::Severity;
 use crate::experiment::{Experiment, Metric, Role};
-use crate::language::{Named, Request, Spanned, Subject, Verb, quote};
-use crate::render::{self, Output, Part, Table, join_and};
+use crate::language::{Named, Request, Subject, Verb, quote};
+use crate::render::{self, Cell, Output, Part, Table, join_and};
+use crate::scratch::Scratch;
 use crate::settings::{Kind, Setting};
-use crate::store::CorpusEntry;
+use crate::store::{CorpusEntry, Store};
 use crate::{Error, Result, row};
 
 pub static COMMAND: Command = Command {
@@ -16,8 +18,8 @@ pub static COMMAND: Command = Command {
         name: "report",
         summary: "Write experiments and analyses as one HTML, Markdown or LaTeX document",
         details: "It has each corpus with its audit, the tables and figures, a methods paragraph, the works to cite, and \
-                  the script that reproduces it. The file needs no other. The worst errors are quoted only from corpora under an \
-                  open licence.",
+                  the commands that its results depend on. The file needs no other. Of what is private it shows only what \
+                  `share` would send.",
         subjects: &[Subject::Several(None)],
         required: 1,
         options: &[&[
@@ -29,6 +31,7 @@ pub static COMMAND: Command = Command {
                 "confusion matrices, ROC curves and errors: of the best cell, of each model's best, or of none",
             )
             .or("best"),
+            WITH,
         ]],
         makes: None,
         examples: &[
@@ -56,17 +59,67 @@ fn check(scope: &mut Scope, request: &Request) -> Result<()> {
 }
 
 fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
+    let words = request.subject_names();
+    let names = Vec::from_iter(words.iter().map(|word| word.text.clone()));
+    let scratch = Scratch::new()?;
+    let copy = scratch.path().join("report.db");
+    let (disclosure, script) = bench.store.at_one_moment(|| {
+        words.iter().try_for_each(|word| bench.kind_of(word).map(drop))?;
+        let permission = Permission::read(bench, request)?;
+        // A query may read any part of the file.
+        let only = (!Disclosure::has_table(bench, &names)?).then_some(names.as_slice());
+        let disclosure = Disclosure::new(bench, &permission, only)?;
+        bench.store.write_copy(&disclosure.contents, &copy)?;
+        disclosure.script(bench, &permission, &names).map(|script| (disclosure, script))
+    })?;
+    let mut copy = Workbench::new(Store::open(&copy, false)?, bench.format);
+    let (document, shown) = sections(bench, &mut copy, request)?;
+    let mut document = document.heading("To reproduce").code(script.join("\n"));
+    let named = || format!("Readability study: {}", join_and(&names));
+    document.title = Some(request.options.text("title").map_or_else(named, str::to_owned));
+    let path = request.options.path("to").expect("the check asks for it");
+    render::write_output(path, &document)?;
+
+    let mut left_out = Table::new(["name", "left_out", "reason"]);
+    for mut row in disclosure.listing(|name| shown.iter().any(|own| own == name)).rows {
+        row.remove(1);
+        left_out.rows.extend((row[1] != Cell::Missing).then_some(row));
+    }
+    let wrote = Output::written(format!("Wrote {}.", path.display()));
+    Ok(if left_out.rows.is_empty() { wrote } else { wrote.table(left_out) })
+}
+
+/// Made from `bench`, the copy that `share` would send, and from those of the `original`'s tables that
+/// the copy bears out. Also gives the names of which a section may lack something.
+fn sections(
+    original: &mut Workbench,
+    bench: &mut Workbench,
+    request: &Request,
+) -> Result<(Output, Vec<String>)> {
     let (names, detail) = (request.subject_names(), request.options.text("detail").unwrap_or_default());
+    let mut reduced = Vec::new();
     let (mut corpora, mut experiments, mut document) =
         (Vec::<CorpusEntry>::new(), Vec::new(), Output::default());
     for name in &names {
-        let kind = bench.kind_of(name)?;
+        let kind = original.kind_of(name)?;
         let mut results = Output::default();
         if kind != Named::Corpus {
             results =
                 with_notes(bench, results.heading(format!("{}: {}", kind.noun(), name.text)), &name.text)?;
         }
+        reduced.push(name.text.clone());
         let used = match kind {
+            Named::Analysis
+                if bench.kind_of(name).is_err() && Disclosure::is_reproduced(original, bench, name)? =>
+            {
+                reduced.pop();
+                results = results.append(shown(original, &format!("show {}", name.text))?);
+                original.store.analysis(&name.text)?.map(|analysis| analysis.corpus).into_iter().collect()
+            }
+            Named::Analysis | Named::Model if bench.kind_of(name).is_err() => {
+                results = results.text("It is left out, since it holds what is private.");
+                Vec::new()
+            }
             Named::Experiment => {
                 let experiment = bench.experiment(name)?;
                 results = experiment_section(bench, results, &experiment, detail)?;
@@ -104,13 +157,8 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         }
         document = document.append(results);
     }
-    document = methods::append(bench, document, &corpora, &experiments)?;
-    document = document.heading("To reproduce").code(history::without_folders(&bench.store)?.join("\n"));
-    let named = || format!("Readability study: {}", join_and(names.iter().map(|name| &name.text)));
-    document.title = Some(request.options.text("title").map_or_else(named, str::to_owned));
-    let path = request.options.path("to").expect("the check asks for it");
-    render::write_output(path, &document)?;
-    Ok(Output::written(format!("Wrote {}.", path.display())))
+    reduced.extend(corpora.iter().filter(|corpus| !corpus.provenance.open).map(|corpus| corpus.name.clone()));
+    Ok((methods::append(bench, document, &corpora, &experiments)?, reduced))
 }
 
 /// What a command would show.
@@ -184,8 +232,8 @@ fn experiment_section(
         }
         errors.figures.clear();
     }
-    if !bench.corpus(&Spanned::plain(setup.tested_corpus()))?.provenance.open
-        && let Some(Part::Table(table)) = errors.parts.first_mut()
+    if let Some(Part::Table(table)) = errors.parts.first_mut()
+        && table.rows.iter().all(|row| row.last() == Some(&Cell::Missing))
     {
         table.columns.pop();
         table.rows.iter_mut().for_each(|row| drop(row.pop()));

@@ -26,23 +26,87 @@ use crate::text::Language;
 /// The chance, at most, that one check raises an alarm on a target by luck.
 const ALPHA: f64 = 0.01;
 const EXAMPLES: usize = 3;
+/// In a result's notice of a leak, this stands between the corpus and the check.
+const LEAK: &str = "has an open leak";
+const NO_TEXTS: &str = "Not checked: there are no texts.";
+const NO_LABELS: &str = "Not checked: there are no labels.";
 
 /// Every check, in the order of the report.
 pub const CHECKS: &[Check] = &[
-    Check::new("formatting", true, true, "No formatting predicts a label."),
-    Check::new("label_words", true, true, "No level's name is confined to its texts."),
-    Check::new("boilerplate", true, true, "No repeated line is confined to some levels."),
-    Check::new("circular", false, true, "No formula or column reproduces a target."),
-    Check::new("length", true, true, "Length alone predicts no target well."),
-    Check::new("duplicates", true, false, "No text is repeated."),
-    Check::new("conflicts", true, true, "No text has conflicting labels."),
-    Check::new("overlap", true, false, "No other corpus here has these texts."),
-    Check::new("versions", true, true, "No versions of a text lack a group."),
-    Check::new("misfiled", true, false, "No text belongs with another group than its own."),
-    Check::new("empty", true, false, "Every text has words."),
-    Check::new("garbled", true, false, "No text looks garbled."),
-    Check::new("language", true, false, "No text is plainly in another language."),
-    Check::new("tiny_levels", false, true, "No level is too small for the folds."),
+    Check::new("formatting", true, true, "No formatting predicts a label.", "Formatting predicts a label."),
+    Check::new(
+        "label_words",
+        true,
+        true,
+        "No level's name is confined to its texts.",
+        "A level's name is confined to its texts.",
+    ),
+    Check::new(
+        "boilerplate",
+        true,
+        true,
+        "No repeated line is confined to some levels.",
+        "A repeated line is confined to some levels.",
+    ),
+    Check::new(
+        "circular",
+        false,
+        true,
+        "No formula or column reproduces a target.",
+        "A formula or a column reproduces a target.",
+    ),
+    Check::new(
+        "length",
+        true,
+        true,
+        "Length alone predicts no target well.",
+        "Length alone predicts a target well.",
+    ),
+    Check::new("duplicates", true, false, "No text is repeated.", "Some texts are repeated."),
+    Check::new(
+        "conflicts",
+        true,
+        true,
+        "No text has conflicting labels.",
+        "Some texts have conflicting labels.",
+    ),
+    Check::new(
+        "overlap",
+        true,
+        false,
+        "No other corpus here has these texts.",
+        "Another corpus has some of these texts.",
+    ),
+    Check::new(
+        "versions",
+        true,
+        true,
+        "No versions of a text lack a group.",
+        "Versions of some texts lack a group.",
+    ),
+    Check::new(
+        "misfiled",
+        true,
+        false,
+        "No text belongs with another group than its own.",
+        "Some texts belong with another group than their own.",
+    ),
+    Check::new("empty", true, false, "Every text has words.", "Some texts have no words."),
+    Check::new("garbled", true, false, "No text looks garbled.", "Some texts look garbled."),
+    Check::new(
+        "language",
+        true,
+        false,
+        "No text is plainly in another language.",
+        "Some texts are in another language.",
+    ),
+    Check::new(
+        "tiny_levels",
+        false,
+        true,
+        "No level is too small for the folds.",
+        "A level is too small for the folds.",
+    ),
 ];
 
 /// The checks whose findings name documents that are better left out.
@@ -54,11 +118,19 @@ pub struct Check {
     needs_texts: bool,
     needs_labels: bool,
     passed: &'static str,
+    /// What a finding says where it may quote nothing.
+    failed: &'static str,
 }
 
 impl Check {
-    const fn new(name: &'static str, needs_texts: bool, needs_labels: bool, passed: &'static str) -> Self {
-        Self { name, needs_texts, needs_labels, passed }
+    const fn new(
+        name: &'static str,
+        needs_texts: bool,
+        needs_labels: bool,
+        passed: &'static str,
+        failed: &'static str,
+    ) -> Self {
+        Self { name, needs_texts, needs_labels, passed, failed }
     }
 }
 
@@ -92,6 +164,28 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The sentence that a result on `corpus` carries for a leak.
+    pub fn notice(&self, corpus: &str) -> String {
+        format!("`{corpus}` {LEAK} ({}): {}", self.check, self.detail)
+    }
+
+    /// Stored JSON, with each [`Self::notice`] in it ending at the name of its check.
+    pub fn without_details_in(json: &str) -> String {
+        let notice = super::pattern(&format!(r#"({LEAK} \(\w+\)): (?:[^"\\]|\\.)*"#));
+        notice.replace_all(json, "$1.").into_owned()
+    }
+
+    /// With nothing from the corpus: no word of a text, and no name of a document or column.
+    pub fn without_details(self) -> Self {
+        let check = CHECKS.iter().find(|check| check.name == self.check);
+        let detail = match self.severity {
+            _ if [NO_TEXTS, NO_LABELS].contains(&self.detail.as_str()) => return self,
+            Severity::Ok => check.map(|check| check.passed),
+            _ => check.map(|check| check.failed),
+        };
+        Self { detail: detail.unwrap_or_default().to_owned(), ..self }
+    }
+
     pub fn is_same_kind(&self, other: &Self) -> bool {
         (&self.check, self.severity, &self.target) == (&other.check, other.severity, &other.target)
     }
@@ -158,10 +252,8 @@ pub fn audit(subject: &Subject) -> Result<Audit> {
     for check in CHECKS {
         let detail = match check {
             _ if audit.findings.iter().any(|finding| finding.check == check.name) => continue,
-            Check { needs_texts: true, .. } if !has_texts => "Not checked: there are no texts.",
-            Check { needs_labels: true, .. } if subject.targets.is_empty() => {
-                "Not checked: there are no labels."
-            }
+            Check { needs_texts: true, .. } if !has_texts => NO_TEXTS,
+            Check { needs_labels: true, .. } if subject.targets.is_empty() => NO_LABELS,
             _ => check.passed,
         };
         audit.add(check.name, Severity::Ok, None, 0, detail.to_owned());

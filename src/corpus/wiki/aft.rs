@@ -70,7 +70,7 @@ pub fn read(
 
     let mut corpus = Corpus {
         language,
-        provenance: known::credit(manifest, report),
+        provenance: known::credit(manifest, false, report),
         documents: Vec::new(),
         targets: dimensions.iter().map(|&dimension| target(dimension, manifest, options)).collect(),
         columns: Vec::new(),

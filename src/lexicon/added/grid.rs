@@ -53,8 +53,10 @@ pub fn read(entry: &Entry, options: &Settings, report: &mut Report) -> Result<Gr
         }
         // Emptied rather than removed, so that rows keep their numbers.
         let is_comment = |line: &str| line.starts_with("# ") || line.starts_with(';') && extension != "csv";
-        let lines: Vec<&str> = text.lines().map(|line| if is_comment(line) { "" } else { line }).collect();
-        content = lines.join("\n").into_bytes();
+        content.clear();
+        for line in text.lines() {
+            content.extend(if is_comment(line) { "" } else { line }.bytes().chain([b'\n']));
+        }
         reading.set("encoding", Value::Text("utf-8".into()));
     }
     let cleaned = Entry { path: entry.path.clone(), content: Content::Memory(content.into()) };

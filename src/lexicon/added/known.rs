@@ -15,7 +15,7 @@ use crate::annotate::Pos;
 use crate::corpus::files::{self, Content, Entry};
 use crate::corpus::table::{Numbers, Table};
 use crate::corpus::{Provenance, Report, quoted};
-use crate::resources::{Environment, Pinned};
+use crate::resources::{Environment, Pinned, sha256};
 use crate::settings::Settings;
 use crate::{Error, Result};
 
@@ -87,12 +87,17 @@ impl Manifest {
         Some(Self { name: name.to_owned(), ..manifest })
     }
 
-    pub(super) fn provenance(&self) -> Provenance {
+    /// Any files can have the format, so the licence is taken to cover only the published ones.
+    fn provenance(&self, is_published: bool, report: &mut Report) -> Provenance {
+        if self.open && !is_published {
+            report
+                .note("These are not known to be the published files, so `share` keeps the entries private.");
+        }
         Provenance {
             source: self.name.clone(),
             licence: Some(self.licence.clone()),
             citation: Some(self.citation.clone()),
-            open: self.open,
+            open: self.open && is_published,
         }
     }
 
@@ -101,7 +106,7 @@ impl Manifest {
         environment: &Environment,
         options: &Settings,
         report: &mut Report,
-    ) -> Result<Draft> {
+    ) -> Result<(Draft, Provenance)> {
         let mut own_options =
             ["word", "values", "category", "language", "licence", "citation", "open"].iter();
         if let Some(option) = own_options.find(|option| options.get(option).is_some()) {
@@ -109,7 +114,13 @@ impl Manifest {
                 format!("`{option}=` is for a file of your own, and `{}` is a known lexicon", self.name);
             return Err(Error::refused(problem, "Leave it out, or name the file in the lexicon's place."));
         }
-        let files = self.locate(environment, options, report)?;
+        let (files, published) = self.locate(environment, options, report)?;
+        let is_published = std::cell::Cell::new(true);
+        let pick = |start: &str| {
+            let position = self.pick(&files, start)?;
+            is_published.set(is_published.get() && published[position]);
+            Ok::<_, Error>(&files[position])
+        };
         let mut draft = Draft::default();
         (draft.outline.forms_only, draft.outline.ignores_negation) = (self.forms_only, self.ignores_negation);
         for source in &self.columns {
@@ -120,29 +131,29 @@ impl Manifest {
             Grid::Dictionary(_) => Err(self.absent(&file.path)),
         };
         if let Format::Levels = self.format {
-            let tables = self.files.iter().map(|(.., path)| read_table(self.pick(&files, &path[..5])?));
+            let tables = self.files.iter().map(|(.., path)| read_table(pick(&path[..5])?));
             self.levels(&tables.collect::<Result<Vec<_>>>()?, &mut draft)?;
-            return Ok(draft);
+            return Ok((draft, self.provenance(is_published.get(), report)));
         }
         let columns: Vec<(usize, &Source)> = self.columns.iter().enumerate().collect();
         for of_file in columns.chunk_by(|a, b| a.1.file == b.1.file) {
-            let file = self.pick(&files, &of_file[0].1.file)?;
+            let file = pick(&of_file[0].1.file)?;
             match self.format {
                 Format::Families => families(file, of_file, &mut draft)?,
                 Format::Lists => own::word_list(&read_table(file)?, 0, of_file[0].0, &mut draft)?,
                 _ => self.numbers(&read_table(file)?, of_file, options, &mut draft)?,
             }
         }
-        Ok(draft)
+        Ok((draft, self.provenance(is_published.get(), report)))
     }
 
-    /// The user's copy or the published one, with archives opened.
+    /// The user's copy or the published one, with archives opened, and for each file whether it is pinned.
     fn locate(
         &self,
         environment: &Environment,
         options: &Settings,
         report: &mut Report,
-    ) -> Result<Vec<Entry>> {
+    ) -> Result<(Vec<Entry>, Vec<bool>)> {
         let found = match options.path("from") {
             Some(path) => files::list(path, report)?,
             None => {
@@ -165,26 +176,32 @@ impl Manifest {
                 pinned.into_iter().zip(contents).map(entry).collect()
             }
         };
-        let mut entries = Vec::new();
+        let (mut entries, mut published) = (Vec::new(), Vec::new());
         for entry in found {
+            let is_pinned = |bytes: &[u8]| {
+                let hash = sha256(bytes);
+                self.files.iter().any(|(pinned, ..)| *pinned == hash)
+            };
+            let is_published = self.open && entry.bytes().is_ok_and(|bytes| is_pinned(&bytes));
             if entry.extension() == "zip" {
                 entries.extend(files::unzip(&entry.bytes()?, &entry.path, |_| true)?);
             } else {
                 entries.push(entry);
             }
+            published.resize(entries.len(), is_published || options.path("from").is_none());
         }
-        Ok(entries)
+        Ok((entries, published))
     }
 
-    /// The file whose name starts so. A lexicon of one file takes the published name, or a lone file of any.
-    fn pick<'a>(&'a self, files: &'a [Entry], start: &'a str) -> Result<&'a Entry> {
+    /// Where the file is whose name starts so. A lexicon of one file takes the published name, or a lone file of any.
+    fn pick(&self, files: &[Entry], start: &str) -> Result<usize> {
         let start = match files {
-            [only] if start.is_empty() => return Ok(only),
+            [_] if start.is_empty() => return Ok(0),
             _ if start.is_empty() => file_name(&self.files[0].2),
             _ => start,
         };
-        let is_it = |file: &&Entry| file_name(&file.path).to_lowercase().starts_with(&start.to_lowercase());
-        files.iter().find(is_it).ok_or_else(|| self.absent(start))
+        let is_it = |file: &Entry| file_name(&file.path).to_lowercase().starts_with(&start.to_lowercase());
+        files.iter().position(is_it).ok_or_else(|| self.absent(start))
     }
 
     fn absent(&self, file: &str) -> Error {

@@ -99,8 +99,8 @@ impl Lexicon {
     ) -> Result<(Self, Vec<u8>)> {
         let (mut draft, language, provenance) = match Manifest::find(source) {
             Some(manifest) => {
-                let draft = manifest.read(&Environment::current(), options, report)?;
-                (draft, Language::new(&manifest.language), manifest.provenance())
+                let (draft, provenance) = manifest.read(&Environment::current(), options, report)?;
+                (draft, Language::new(&manifest.language), provenance)
             }
             None => {
                 check_own(source, path, options)?;
