@@ -44,6 +44,10 @@ impl Error {
         move |source| Self::File { path: path.clone(), source }
     }
 
+    pub fn database_code(&self) -> Option<rusqlite::ErrorCode> {
+        if let Self::Database(source) = self { source.sqlite_error_code() } else { None }
+    }
+
     /// What the user can do about it, as a sentence.
     pub fn remedy(&self) -> Option<&str> {
         use rusqlite::ErrorCode::{DatabaseBusy, DatabaseCorrupt, DiskFull, ReadOnly, SystemIoFailure};
@@ -66,7 +70,9 @@ impl Error {
                 DatabaseCorrupt => Some("The database is damaged. Use a backup or ask for a new copy."),
                 DiskFull => Some(FREE_SPACE),
                 SystemIoFailure => Some("Check that there is disk space, and that the disk is sound."),
-                ReadOnly => Some("Copy the database to a folder where you can write."),
+                ReadOnly => Some(
+                    "Start textrung again. To change the database, you must be allowed to write it and its folder.",
+                ),
                 _ => None,
             },
             Self::Interrupted => Some("Finished work is kept. Run the command again to resume."),

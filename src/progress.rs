@@ -22,10 +22,17 @@ pub fn note(message: impl Display) {
     BARS.suspend(|| writeln!(std::io::stderr(), "{message}").ok());
 }
 
-/// `text` without the control characters through which a corpus could drive the terminal.
+/// `text` without the control characters through which a corpus could drive the terminal, or turn
+/// the numbers beside it round.
 pub fn printable(text: &str) -> String {
-    text.replace('\r', "")
-        .replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "\u{fffd}")
+    let shown = |character: char| match character {
+        '\n' | '\t' => Some(character),
+        // The marks of direction are common in Arabic and Hebrew, and invisible.
+        '\r' | '\u{61c}' | '\u{200e}' | '\u{200f}' => None,
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => Some('\u{fffd}'),
+        _ => Some(if character.is_control() { '\u{fffd}' } else { character }),
+    };
+    text.chars().filter_map(shown).collect()
 }
 
 /// A bar with the time remaining. It can be advanced from any thread and disappears when dropped.

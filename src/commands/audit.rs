@@ -66,6 +66,10 @@ fn keep(store: &mut Store, corpus: &CorpusEntry, audit: Audit) -> Result<Vec<Fin
 /// Audits the corpus of that name if it is new or has changed, and notes what matters beyond what
 /// was `known`.
 pub(super) fn follow_up(bench: &mut Workbench, name: &str, known: &[Finding]) -> Result<()> {
+    bench.persevere(|bench| audit_if_changed(bench, name, known))
+}
+
+fn audit_if_changed(bench: &mut Workbench, name: &str, known: &[Finding]) -> Result<()> {
     let Some(corpus) = bench.store.corpora()?.into_iter().find(|corpus| corpus.name == name) else {
         return Ok(());
     };

@@ -124,10 +124,10 @@ pub fn save(
             }
         }
     }
-    let summary = match bench.claim(request, name, Named::Corpus, identical)? {
+    let summary = match bench.claim_bringing(request, name, Named::Corpus, identical, &additions)? {
         Claim::Identical if restored => format!("Put back what was left out of `{name}`."),
         Claim::Identical if lacking.is_empty() => format!("`{name}` already holds these {size}."),
-        Claim::Identical => format!(
+        Claim::Identical | Claim::Superseding => format!(
             "`{name}` already holds these {size}. For it to inherit {} too, remove it first.",
             join_and(lacking)
         ),

@@ -1,10 +1,10 @@
 //! What happens around every verb: the history, named analyses and `to=`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::shard::{self, Shard};
 use super::workbench::Claim;
-use super::{Workbench, history};
+use super::{Workbench, history, study};
 use crate::Result;
 use crate::language::{Named, Request};
 use crate::progress::note;
@@ -15,12 +15,16 @@ type Run = fn(&mut Workbench, &Request) -> Result<Output>;
 /// Gives what is left to print.
 pub fn execute(bench: &mut Workbench, run: Run, request: &Request) -> Result<Output> {
     bench.inputs.extend(request.inputs(&history::known_names()));
-    let destination = request.options.path("to");
-    if let Some(path) = destination.filter(|&path| is_input(bench, path)) {
+    if let Some(path) = request.options.path("to").filter(|&path| is_input(bench, path)) {
         let problem = format!("{} is an input of this study, which is never overwritten", path.display());
         return Err(request.error("to", problem, "Choose another name."));
     }
-    bench.store.begin_command(history::entry(bench.store.path(), request));
+    bench.store.begin_command(history::entry(bench.store.path(), request))?;
+    // What has been taken from under a command shows as all sorts of errors, of which this is the cause.
+    carry_out(bench, run, request).map_err(|error| bench.store.conflict().unwrap_or(error))
+}
+
+fn carry_out(bench: &mut Workbench, run: Run, request: &Request) -> Result<Output> {
     let output = run(bench, request)?;
     if let Some(shard) = Shard::of(request)? {
         return shard::keep_part(bench, request, shard);
@@ -28,7 +32,7 @@ pub fn execute(bench: &mut Workbench, run: Run, request: &Request) -> Result<Out
     if let (Some(Named::Analysis), Some(name)) = (request.verb.makes, &request.name) {
         keep_analysis(bench, request, &name.text, &output)?;
     }
-    if let Some(path) = destination.filter(|_| !output.is_written) {
+    if let Some(path) = request.options.path("to").filter(|_| !output.is_written) {
         render::write_output(path, &output)?;
         note(format!("Wrote {}.", path.display()));
     }
@@ -37,38 +41,36 @@ pub fn execute(bench: &mut Workbench, run: Run, request: &Request) -> Result<Out
 
 pub fn execute_sql(bench: &mut Workbench, sql: &str) -> Result<Output> {
     // On a line of its own, the `;` cannot fall into a comment.
-    bench.store.begin_command(if sql.ends_with(';') { sql.to_owned() } else { format!("{sql}\n;") });
+    bench.store.begin_command(if sql.ends_with(';') { sql.to_owned() } else { format!("{sql}\n;") })?;
     Ok(bench.store.run_sql(sql)?.map(Output::from).unwrap_or_default())
 }
 
-/// Whether `path` is a file that was read, in this run or by a command in the history. In a folder
-/// that was read, that is any file older than the database.
+/// Whether `path` is a file that was read, in this run or by a command in the history. A folder that
+/// was read stands for all the files in it but textrung's own.
 fn is_input(bench: &Workbench, path: &Path) -> bool {
-    let Ok(path) = path.canonicalize() else { return false };
+    let Ok(real) = path.canonicalize() else { return false };
     let earlier = history::requests(&bench.store)
         .into_iter()
         .flat_map(|request| request.inputs(&history::known_names()));
-    let inputs: Vec<PathBuf> =
-        earlier.chain(bench.inputs.iter().cloned()).filter_map(|input| input.canonicalize().ok()).collect();
-    let born = |path: &Path| path.metadata().and_then(|file| file.created()).ok();
-    let is_old = path
-        .metadata()
-        .and_then(|file| file.modified())
-        .ok()
-        .zip(born(bench.store.path()))
-        .is_none_or(|(own, database)| own <= database);
-    inputs.iter().any(|input| path == *input || path.starts_with(input) && is_old)
+    let mut inputs =
+        earlier.chain(bench.inputs.iter().cloned()).filter_map(|input| input.canonicalize().ok());
+    inputs.any(|input| real == input || real.starts_with(input) && !render::was_written(path))
 }
 
 fn keep_analysis(bench: &mut Workbench, request: &Request, name: &str, output: &Output) -> Result<()> {
     let command = request.definition();
     let stored = bench.store.analysis(name)?;
-    let identical = stored
-        .is_some_and(|stored| stored.command == command && stored.output.main_table() == output.main_table());
-    match bench.claim(request, name, Named::Analysis, identical)? {
-        Claim::Identical => Ok(()),
-        Claim::Replacing(replaced) => {
-            bench.store.save_analysis(name, &bench.corpus(request.subject())?, &command, output, &replaced)
-        }
+    let identical = stored.is_some_and(|stored| stored.output.main_table() == output.main_table())
+        && bench.is_result_of(name, request)?;
+    let claim = bench.claim(request, name, Named::Analysis, identical)?;
+    if claim == Claim::Identical {
+        return Ok(());
     }
+    let corpus = bench.corpus(request.subject())?;
+    // `target=` may also name a feature or a column, which is recorded as it is read.
+    let has_target = request.verb.settings().iter().any(|setting| setting.name == "target");
+    let target = has_target
+        .then(|| study::choose_target(&bench.store, &corpus, request.typed("target").as_ref()).ok());
+    let targets = Vec::from_iter(target.flatten().map(|target| target.name));
+    bench.store.save_analysis(name, &corpus, &command, output, targets, &claim)
 }

@@ -61,6 +61,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         }
     }
     for (row, document) in documents.iter().enumerate() {
+        crate::interrupt::check()?;
         let labels =
             targets.iter().map(|target| match target.level(row).map(|level| &target.levels[level].0) {
                 Some(label) => label.parse::<f64>().map_or_else(|_| label.into(), Cell::from),

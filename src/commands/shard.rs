@@ -81,7 +81,7 @@ pub fn join(bench: &mut Workbench, parts: &Parts) -> Result<String> {
     if let Some(name) = request.name.take() {
         settle_name(bench, &mut request, &name.text)?;
     }
-    bench.store.begin_command(request.definition());
+    bench.store.begin_command(request.definition())?;
     if let Action::Run(run) = command_of(&request).action {
         run(bench, &request)?;
     }
@@ -106,14 +106,9 @@ fn parse(command: &str) -> Result<Request> {
 /// As with all that `merge` brings, a name that stands for something else becomes NAME_2.
 fn settle_name(bench: &Workbench, request: &mut Request, name: &str) -> Result<()> {
     let taken = bench.store.names()?;
-    let experiments = bench.store.experiments()?;
     for candidate in std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}"))) {
         request.name = Some(Spanned::plain(&candidate));
-        let command = request.definition();
-        let is_same =
-            experiments.iter().any(|entry| entry.name == candidate && entry.setup.command == command)
-                || bench.store.analysis(&candidate)?.is_some_and(|analysis| analysis.command == command);
-        if is_same || taken.iter().all(|(taken, _)| *taken != candidate) {
+        if bench.is_result_of(&candidate, request)? || taken.iter().all(|(taken, _)| *taken != candidate) {
             break;
         }
     }

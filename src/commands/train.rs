@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::study::{self, CellPlan, Material};
 use super::trained::{self, Trained};
-use super::workbench::Claim;
 use super::{Action, Command, Scope, Workbench};
 use crate::experiment::engine::{self, Grid, Job};
 use crate::experiment::forecast::{self, Work};
@@ -78,19 +77,16 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let same = stored.find(|entry| entry.fingerprint == fingerprint && is_named(&entry.name));
     let name =
         study::name_for(&bench.store, request, Named::Model.noun(), same.as_ref().map(|entry| &entry.name))?;
-    let replaced = match bench.claim(request, &name, Named::Model, same.is_some())? {
-        Claim::Replacing(replaced) => replaced,
-        // One that has been damaged is trained again.
-        Claim::Identical => match same.map(|entry| Trained::load(bench, entry)) {
-            Some(Ok(trained)) => return trained.report(bench),
-            _ => vec![name.clone()],
-        },
-    };
+    let claim = bench.claim(request, &name, Named::Model, same.is_some())?;
+    // One that has been damaged is trained again.
+    if let Some(Ok(trained)) = same.map(|entry| Trained::load(bench, entry)) {
+        return trained.report(bench);
+    }
     bench.store.check_writable()?;
     let needs = needs(&bench.store, &material, &cell.pieces)?;
     let (record, grader) = fit(&mut bench.store, material, &cell)?;
     let entry = ModelEntry { name, fingerprint, record };
-    bench.store.save_model(&entry, &grader, &needs, &replaced)?;
+    bench.store.save_model(&entry, &grader, &needs, &claim)?;
     study::note_name(request, &entry.name);
     Trained::load(bench, entry)?.report(bench)
 }

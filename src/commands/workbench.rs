@@ -1,13 +1,17 @@
 //! What commands work on, and how the names that they are given are looked up.
 
-use crate::corpus::ColumnValues;
+use crate::corpus::{ColumnValues, Target};
 use crate::experiment::Experiment;
 use crate::features::{Catalogue, STORED, Stored};
 use crate::language::{Named, Request, Spanned};
 use crate::render::{Format, join_and};
 use crate::settings::{Settings, Value};
-use crate::store::{ColumnEntry, CorpusEntry, Held, Store};
+pub use crate::store::Claim;
+use crate::store::{Addition, ColumnEntry, CorpusEntry, Held, Store};
 use crate::{Error, Result};
+
+/// What the analyses of format 2 did, before there was an option to ask for it.
+const FORMER_DEFAULTS: [(&str, &str); 2] = [("errors", "classical"), ("interval", "bias_corrected")];
 
 pub struct Workbench {
     pub store: Store,
@@ -16,15 +20,6 @@ pub struct Workbench {
     pub defaults: Settings,
     /// The files and folders that have been read since the program started.
     pub inputs: Vec<std::path::PathBuf>,
-}
-
-/// What must happen for a name to stand for a new result.
-#[derive(Debug, PartialEq)]
-pub enum Claim {
-    /// It already does.
-    Identical,
-    /// These must be removed: none, if the name is free.
-    Replacing(Vec<String>),
 }
 
 impl Workbench {
@@ -44,7 +39,8 @@ impl Workbench {
 
     pub fn corpus(&self, name: &Spanned) -> Result<CorpusEntry> {
         let found = self.store.corpora()?.into_iter().find(|corpus| corpus.name == name.text);
-        found.ok_or_else(|| self.missing(name, Named::Corpus))
+        let corpus = found.ok_or_else(|| self.missing(name, Named::Corpus))?;
+        self.store.rely_on_name(&corpus.name).map(|()| corpus)
     }
 
     pub fn experiment(&self, name: &Spanned) -> Result<Experiment> {
@@ -57,7 +53,8 @@ impl Workbench {
         let found = names.iter().find(|(own, _)| *own == name.text);
         let unknown =
             || super::shard::unfinished(self, name).unwrap_or_else(|| unknown_name(name, None, &names));
-        found.map(|(_, kind)| *kind).ok_or_else(unknown)
+        let &(_, kind) = found.ok_or_else(unknown)?;
+        self.store.rely_on_name(&name.text).map(|()| kind)
     }
 
     pub fn missing(&self, name: &Spanned, kind: Named) -> Error {
@@ -108,8 +105,31 @@ impl Workbench {
         Ok(self.store.read_columns(&[column])?.remove(0).values)
     }
 
+    /// Runs `work` until no other program overtakes it. It is for what follows a command's own change.
+    pub fn persevere(&mut self, work: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        loop {
+            self.store.start_afresh()?;
+            match work(self) {
+                Err(_) if self.store.conflict().is_some() => crate::interrupt::check()?,
+                result => return result,
+            }
+        }
+    }
+
     /// Decides whether `name` may stand for a new thing of this kind.
     pub fn claim(&self, request: &Request, name: &str, kind: Named, identical: bool) -> Result<Claim> {
+        self.claim_bringing(request, name, kind, identical, &[])
+    }
+
+    /// As [`Self::claim`], for a corpus that comes with `additions`.
+    pub fn claim_bringing(
+        &self,
+        request: &Request,
+        name: &str,
+        kind: Named,
+        identical: bool,
+        additions: &[Addition],
+    ) -> Result<Claim> {
         match self.store.names()?.into_iter().find(|(taken, _)| taken == name) {
             None => Ok(Claim::Replacing(Vec::new())),
             Some((_, other)) if other != kind => {
@@ -117,12 +137,43 @@ impl Workbench {
                 Err(refusal(request, problem, "Choose another with `as NAME`."))
             }
             _ if identical => Ok(Claim::Identical),
+            _ if replaced_words(request).is_empty() && self.is_result_of(name, request)? => {
+                Ok(Claim::Superseding)
+            }
             _ => {
-                let mut removed = permit_replacing(request, name, kind.noun(), self.store.dependents(name)?)?;
+                let mut lost = self.gains(name)?;
+                lost.retain(|(_, own)| additions.iter().all(|addition| addition.name() != own));
+                let mut removed = permit(request, name, kind.noun(), self.store.dependents(name)?, &lost)?;
                 removed.push(name.to_owned());
                 Ok(Claim::Replacing(removed))
             }
         }
+    }
+
+    /// Whether `name` stands for an experiment, a model or an analysis that the same command made.
+    pub fn is_result_of(&self, name: &str, request: &Request) -> Result<bool> {
+        let Some((command, has_former_defaults)) = self.store.command_of(name)? else { return Ok(false) };
+        // By their values, so that neither the order of options nor a default that is written out counts.
+        let meaning = |command: &str| {
+            let mut request = Request::parse(command, &[request.verb], "".as_ref()).ok()?;
+            for (option, value) in FORMER_DEFAULTS {
+                if has_former_defaults && request.options.text(option) == Some(value) {
+                    request = request.reset(option);
+                }
+            }
+            Some((Vec::from_iter(request.subjects.into_iter().map(|subject| subject.text)), request.options))
+        };
+        Ok(meaning(&command).is_some_and(|stored| meaning(&request.definition()) == Some(stored)))
+    }
+
+    /// The noun and name of each label and family that a corpus of this name has gained since its import.
+    fn gains(&self, name: &str) -> Result<Vec<(&'static str, String)>> {
+        let Some(corpus) = self.store.corpora()?.into_iter().find(|corpus| corpus.name == name) else {
+            return Ok(Vec::new());
+        };
+        let labels = self.store.targets(&corpus)?.into_iter().filter(Target::is_banded);
+        let families = corpus.joined.into_keys().map(|family| ("family", family));
+        Ok(labels.map(|label| ("label", label.name)).chain(families).collect())
     }
 }
 
@@ -133,6 +184,13 @@ fn refusal(request: &Request, problem: String, remedy: &str) -> Error {
     }
 }
 
+/// What `replace=` lists, unless that is `no`.
+fn replaced_words(request: &Request) -> Vec<&str> {
+    let words = Vec::from_iter(request.options.list("replace").iter().filter_map(Value::text));
+    let is_no = words.iter().all(|word| ["no", "false"].contains(&word.to_lowercase().as_str()));
+    if is_no { Vec::new() } else { words }
+}
+
 /// Gives back the `dependents` of what `name` stands for, if the request allows removing them all.
 pub fn permit_replacing(
     request: &Request,
@@ -140,18 +198,34 @@ pub fn permit_replacing(
     noun: &str,
     dependents: Vec<String>,
 ) -> Result<Vec<String>> {
-    let replace: Vec<&str> = request.options.list("replace").iter().filter_map(Value::text).collect();
-    if replace.iter().all(|word| ["no", "false"].contains(&word.to_lowercase().as_str())) {
+    permit(request, name, noun, dependents, &[])
+}
+
+/// `gains` would be lost with `name`, and must be named like its dependents.
+fn permit(
+    request: &Request,
+    name: &str,
+    noun: &str,
+    dependents: Vec<String>,
+    gains: &[(&str, String)],
+) -> Result<Vec<String>> {
+    let replace = replaced_words(request);
+    if replace.is_empty() {
         let naming = if request.typed("into").is_some() { "family=NAME" } else { "as NAME" };
         let remedy = format!("Choose another name with `{naming}`, or add `replace=yes`.");
         return Err(refusal(request, format!("`{name}` already stands for a different {noun}"), &remedy));
     }
-    if dependents.iter().any(|dependent| !replace.contains(&dependent.as_str())) {
-        let remedy = format!("To remove them too, write `replace={}`.", dependents.join(","));
-        return Err(refusal(request, format!("`{name}` is needed by {}", join_and(&dependents)), &remedy));
+    let lost =
+        Vec::from_iter(dependents.iter().chain(gains.iter().map(|(_, gain)| gain)).map(String::as_str));
+    if lost.iter().any(|own| !replace.contains(own)) {
+        let needed = (!dependents.is_empty()).then(|| format!("is needed by {}", join_and(&dependents)));
+        let gained = gains.iter().map(|(noun, gain)| format!("the {noun} {gain}"));
+        let gained = (!gains.is_empty()).then(|| format!("has gained {}", join_and(gained)));
+        let problem = format!("`{name}` {}", Vec::from_iter(needed.into_iter().chain(gained)).join(", and "));
+        let remedy = format!("To remove them too, write `replace={}`.", lost.join(","));
+        return Err(refusal(request, problem, &remedy));
     }
-    let is_known =
-        |word: &str| ["yes", "true", name].contains(&word) || dependents.iter().any(|name| name == word);
+    let is_known = |word: &str| ["yes", "true", name].contains(&word) || lost.contains(&word);
     if let Some(word) = replace.iter().find(|word| !is_known(word) && !is_known(&word.to_lowercase())) {
         let problem = format!("`{word}` does not depend on `{name}`");
         return Err(request.error("replace", problem, "Write `replace=yes`."));

@@ -39,11 +39,13 @@ struct Sentence {
 pub fn read(name: &str, entries: &[&Entry], options: &mut Settings, report: &mut Report) -> Result<Table> {
     let mut table = Table::new(name, HEADERS);
     let Subfolders { levels, splits, .. } = Subfolders::of(entries);
+    let mut rows = 0;
     let read = |entry: &&Entry| {
-        sentences(
-            &files::decode(&entry.bytes()?, options.text("encoding"), &entry.path, report)?,
-            &entry.path,
-        )
+        let text = files::decode(&entry.bytes()?, options.text("encoding"), &entry.path, report)?;
+        // Each sentence may become a row.
+        rows += text.split("\n\n").filter(|sentence| !sentence.trim().is_empty()).count();
+        super::table::Limits::absolute(name).check(rows, 1)?;
+        sentences(&text, &entry.path)
     };
     let contents: Vec<Vec<Sentence>> = entries.iter().map(read).collect::<Result<_>>()?;
     let keeps_trees = options.text("trees") != Some("parse")

@@ -142,23 +142,40 @@ fn walk(root: &Path, report: &mut Report) -> Result<Vec<Entry>> {
 
 /// The wanted files of a zip archive. Nothing is written to disk.
 pub fn unzip(packed: &[u8], place: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    read_zip(packed, place, |path, content| {
+        if wanted(&path) {
+            let content = read_up_to(content, u64::MAX, place)?;
+            entries.push(Entry { path, content: Content::Memory(content.into()) });
+        }
+        Ok(())
+    })?;
+    Ok(entries)
+}
+
+/// Hands `each` the path and content of every file of a zip archive, up to the limit of its expansion.
+pub fn read_zip(
+    packed: &[u8],
+    place: &str,
+    mut each: impl FnMut(String, &mut dyn Read) -> Result<()>,
+) -> Result<()> {
     let mut archive = zip::ZipArchive::new(Cursor::new(packed)).map_err(damaged(place))?;
     let limit = expansion_limit(packed.len());
     let declared = archive.decompressed_size().unwrap_or_default();
     check_size(place, declared.try_into().unwrap_or(u64::MAX), limit)?;
-    let (mut entries, mut unpacked) = (Vec::new(), 0);
+    // The declared sizes may be false.
+    let mut left = limit + 1;
     for index in 0..archive.len() {
         let file = archive.by_index(index).map_err(damaged(place))?;
         let path = file.name().map_err(damaged(place))?.replace('\\', "/");
-        if !path.ends_with('/') && wanted(&path) {
-            // The declared sizes may be false.
-            let content = read_up_to(file, limit, place)?;
-            unpacked += content.len() as u64;
-            check_size(place, unpacked, limit)?;
-            entries.push(Entry { path, content: Content::Memory(content.into()) });
+        if !path.ends_with('/') {
+            let mut content = file.take(left);
+            let read = each(path, &mut content);
+            left = content.limit();
+            check_size(place, limit + 1 - left, limit).and(read)?;
         }
     }
-    Ok(entries)
+    Ok(())
 }
 
 /// The most that compressed content of this size may unpack to.

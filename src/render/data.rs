@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Cell, Table};
+use super::{Cell, Table, count};
+use crate::{Error, Result, interrupt};
 
 pub fn write_separated(out: impl Write, table: &Table, separator: u8) -> io::Result<()> {
     let mut writer = csv::WriterBuilder::new().delimiter(separator).from_writer(out);
@@ -56,6 +58,41 @@ pub fn write_json(mut out: impl Write, table: &Table) -> io::Result<()> {
     out.write_all(b"]\n")
 }
 
+/// Refuses a table that passes one of Excel's limits, and says where.
+pub fn check_fits_workbook(table: &Table, path: &Path) -> Result<()> {
+    const MOST_ROWS: usize = 1_048_575;
+    const MOST_COLUMNS: usize = 16_384;
+    const MOST_CHARACTERS: usize = 32_767;
+    let refuse = |problem: String| {
+        Err(Error::input(path.display(), problem, "Write .csv, .json or .parquet, which have no such limit."))
+    };
+    for (size, most, noun) in
+        [(table.rows.len(), MOST_ROWS, "row"), (table.columns.len(), MOST_COLUMNS, "column")]
+    {
+        if size > most {
+            return refuse(format!(
+                "the table has {}, and a sheet holds {}",
+                count(size, noun),
+                count(most, noun)
+            ));
+        }
+    }
+    for (number, row) in (1..).zip(&table.rows) {
+        for (cell, column) in row.iter().zip(&table.columns) {
+            let Cell::Text(text) = cell else { continue };
+            if text.len() > MOST_CHARACTERS && text.chars().count() > MOST_CHARACTERS {
+                let first = String::from_iter(row[0].exact().chars().take(40));
+                return refuse(format!(
+                    "row {number} ({first}) has {} in `{column}`, and a cell holds {}",
+                    count(text.chars().count(), "character"),
+                    count(MOST_CHARACTERS, "character"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 pub fn write_xlsx(mut out: impl Write, table: &Table) -> io::Result<()> {
     let build = || {
         let mut workbook = rust_xlsxwriter::Workbook::new();
@@ -63,6 +100,7 @@ pub fn write_xlsx(mut out: impl Write, table: &Table) -> io::Result<()> {
         sheet.write_row_with_format(0, 0, &table.columns, &rust_xlsxwriter::Format::new().set_bold())?;
         sheet.set_freeze_panes(1, 0)?;
         for (line, row) in (1..).zip(&table.rows) {
+            interrupt::check().map_err(io::Error::other)?;
             for (column, cell) in (0..).zip(row) {
                 match (cell, cell.number()) {
                     (Cell::Text(text), _) => sheet.write_string(line, column, text)?,
@@ -71,7 +109,7 @@ pub fn write_xlsx(mut out: impl Write, table: &Table) -> io::Result<()> {
                 };
             }
         }
-        workbook.save_to_buffer()
+        interrupt::abandonable(move || workbook.save_to_buffer()).map_err(io::Error::other)?
     };
     out.write_all(&build().map_err(io::Error::other)?)
 }

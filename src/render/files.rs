@@ -1,9 +1,10 @@
-//! Writing results to files. An existing file is replaced only by a complete one.
+//! Writing results to files.
 
 use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::io::Read;
 use std::path::Path;
 
+use super::drafts::{folder, write_file};
 use super::{Output, data, documents, html, parquet};
 use crate::{Error, Result};
 
@@ -13,10 +14,6 @@ const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 /// In lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Refuses a destination that could not or must not be written, before any work is spent on it.
@@ -40,27 +37,6 @@ pub fn check_destination(path: &Path, other_extensions: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// A file that can be renamed to `path`, and is deleted if it is not.
-pub fn draft_beside(path: &Path) -> Result<tempfile::NamedTempFile> {
-    // Opened like any new file, so that it gets the usual permissions and not a temporary file's.
-    let draft =
-        tempfile::Builder::new().prefix(".textrung").make_in(folder(path), |draft| File::create_new(draft));
-    draft.map_err(Error::file(path))
-}
-
-/// Writes beside `path`, and renames only when `fill` has succeeded.
-pub fn write_file(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let failed = Error::file(path);
-    let mut out = BufWriter::new(draft_beside(path)?);
-    fill(&mut out)?;
-    let draft = out.into_inner().map_err(|error| failed(error.into_error()))?;
-    if let Ok(replaced) = path.metadata() {
-        draft.as_file().set_permissions(replaced.permissions()).map_err(&failed)?;
-    }
-    draft.as_file().sync_all().map_err(&failed)?;
-    draft.persist(path).map(drop).map_err(|error| failed(error.error))
-}
-
 pub fn write_output(path: &Path, output: &Output) -> Result<()> {
     let lacking = |what: &str| {
         Error::input(path.display(), format!("this command gives no {what}"), "Choose another format.")
@@ -69,6 +45,9 @@ pub fn write_output(path: &Path, output: &Output) -> Result<()> {
     // A command that shows nothing, such as `export`, still has its table for a document.
     let unshown = output.data.clone().filter(|_| output.parts.is_empty()).map(Output::from);
     let document = unshown.as_ref().unwrap_or(output);
+    if extension(path) == "xlsx" {
+        data::check_fits_workbook(table()?, path)?;
+    }
     write_file(path, |out| {
         match extension(path).as_str() {
             "tsv" => data::write_separated(out, table()?, b'\t'),

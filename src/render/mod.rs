@@ -3,6 +3,7 @@
 pub mod chart;
 mod data;
 mod documents;
+mod drafts;
 mod drawing;
 mod files;
 mod html;
@@ -15,8 +16,9 @@ use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 
+pub use drafts::{Draft, set_aside, was_written, write_file};
 pub use drawing::Drawing;
-pub use files::{check_destination, draft_beside, extension, write_file, write_output};
+pub use files::{check_destination, extension, write_output};
 pub use table::{Cell, Estimate, Mark, Table, Unit, count, join_and, significant};
 
 use crate::progress::note;
@@ -140,7 +142,7 @@ pub enum Format {
 
 /// Writes to standard output. For programs that is the main table alone, and sentences become notes.
 pub fn print(output: &Output, format: Format) -> std::io::Result<()> {
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    let mut out = std::io::BufWriter::new(crate::interrupt::Interruptible(std::io::stdout().lock()));
     match format {
         Format::Table => terminal::write(&mut out, output)?,
         Format::Markdown => documents::write_markdown(&mut out, output)?,

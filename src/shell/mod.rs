@@ -87,6 +87,7 @@ fn run(mut arguments: Arguments) -> Result<(), Failure> {
         let built = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         built.map_err(|error| Error::refused(error, "Ask for fewer threads."))?;
     }
+    crate::scratch::sweep();
     let default = if arguments.demo { "demo.db" } else { "workbench.db" };
     let store =
         Store::open(arguments.database.as_deref().unwrap_or(Path::new(default)), arguments.read_only)?;

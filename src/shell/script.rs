@@ -39,7 +39,7 @@ fn checked_steps(bench: &Workbench, scripts: &[Script]) -> Result<Vec<Step>, Fai
 
 pub fn run(bench: &mut Workbench, scripts: &[Script]) -> Result<Flow, Failure> {
     interrupt::clear();
-    bench.store.refresh()?;
+    bench.store.start_afresh()?;
     let steps = checked_steps(bench, scripts)?;
     let files = std::collections::BTreeSet::from_iter(steps.iter().map(|step| &step.script));
     bench.inputs.extend(files.into_iter().map(Into::into));
@@ -117,6 +117,7 @@ fn execute(bench: &mut Workbench, statement: &Statement, request: Option<Request
 pub fn printed(written: std::io::Result<()>) -> crate::Result<()> {
     match written {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            interrupt::check()?;
             Err(Error::file(Path::new("standard output"))(error))
         }
         _ => Ok(()),

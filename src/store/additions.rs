@@ -3,7 +3,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::{CorpusEntry, Store, columns, corpora, findings, names, query};
+use super::{CorpusEntry, Store, columns, corpora, findings, names};
 use crate::Result;
 use crate::corpus::{Column, Skipped, Target};
 
@@ -61,21 +61,5 @@ impl Store {
             findings::forget(transaction, corpus.id)?;
             insert(transaction, corpus.id, &documents, addition)
         })
-    }
-
-    /// The experiments on a corpus that used what `addition` would replace.
-    pub fn users(&self, corpus: &CorpusEntry, addition: &Addition) -> Result<Vec<String>> {
-        let uses = match addition {
-            Addition::Target(_) => "e.setup ->> 'target' = ?2",
-            Addition::Family { .. } => {
-                "EXISTS (SELECT 1 FROM rung_experiment_cells
-                         WHERE experiment_id = e.id AND instr('+' || stood_for, '+' || ?2 || '.'))"
-            }
-        };
-        let sql = format!(
-            "SELECT e.name FROM rung_experiments e JOIN rung_designs d ON d.id = e.design_id
-             WHERE ?1 IN (d.corpus_id, d.test_corpus_id) AND {uses} ORDER BY e.id"
-        );
-        query(&self.connection, &sql, params![corpus.id, addition.name()], |row| row.get(0))
     }
 }

@@ -337,6 +337,9 @@ impl Store {
 
     /// The values of some of a corpus's columns, in the order given. Each table is read once.
     pub fn read_columns(&self, entries: &[&ColumnEntry]) -> Result<Vec<Column>> {
+        let _reading = self.rely_on_columns(
+            entries.iter().map(|entry| (entry.corpus, entry.family.clone(), entry.name.clone())),
+        )?;
         read(&self.connection, entries)
     }
 }

@@ -115,6 +115,7 @@ impl Store {
 
     /// In the order of import, which every per-document list follows.
     pub fn documents(&self, corpus: &CorpusEntry) -> Result<Vec<DocumentEntry>> {
+        let _reading = self.rely_on(&corpus.name, corpus.id)?;
         let sql = "SELECT id, name, text_id, group_name, cluster, split, origin_row, origin_group
                    FROM rung_documents WHERE corpus_id = ? ORDER BY id";
         let mut positions = 0..;
@@ -146,6 +147,7 @@ impl Store {
     }
 
     pub fn targets(&self, corpus: &CorpusEntry) -> Result<Vec<Target>> {
+        let _reading = self.rely_on_targets(corpus)?;
         let sql = "SELECT id, name, levels, scale, legend, higher FROM rung_targets WHERE corpus_id = ? ORDER BY id";
         let targets = query(&self.connection, sql, [corpus.id], |row| {
             let target = Target {

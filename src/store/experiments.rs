@@ -2,7 +2,7 @@
 
 use rusqlite::params;
 
-use super::{Store, from_json, names, query, to_json};
+use super::{Claim, Store, from_json, query, to_json};
 use crate::Result;
 use crate::experiment::{CellRecord, Experiment, Label, Role, Setup};
 
@@ -33,6 +33,7 @@ impl Store {
     }
 
     pub fn read_experiment(&self, entry: &ExperimentEntry) -> Result<Experiment> {
+        let _reading = self.rely_on(&entry.name, entry.id)?;
         let sql = "SELECT cell_id, features, model, role, family, stood_for, failure
                    FROM rung_experiment_cells WHERE experiment_id = ? ORDER BY position";
         let cells: Vec<(i64, Label, Option<String>)> = query(&self.connection, sql, [entry.id], |row| {
@@ -54,17 +55,14 @@ impl Store {
         Ok(Experiment { name: entry.name.clone(), design: entry.design, setup: entry.setup.clone(), cells })
     }
 
-    /// Stores an experiment whose fits are stored, in place of the one of its name if `replace` is set.
+    /// Stores an experiment whose fits are stored.
     pub fn save_experiment(
         &mut self,
         experiment: &Experiment,
         fingerprint: &str,
-        replace: bool,
+        claim: &Claim,
     ) -> Result<()> {
-        self.write(|transaction| {
-            let old_cells =
-                if replace { names::remove_experiment(transaction, &experiment.name)? } else { Vec::new() };
-            names::check_free(transaction, &experiment.name)?;
+        self.write_result(&experiment.name, claim, |transaction| {
             transaction.execute(
                 "INSERT INTO rung_experiments (name, fingerprint, design_id, setup) VALUES (?, ?, ?, ?)",
                 params![experiment.name, fingerprint, experiment.design, to_json(&experiment.setup)],
@@ -93,7 +91,7 @@ impl Store {
                 ])?;
                 super::fits::insert_scores(transaction, cell)?;
             }
-            names::remove_unused_cells(transaction, &old_cells)
+            Ok(())
         })
     }
 }

@@ -115,6 +115,7 @@ pub(super) fn remove(connection: &Connection, family: &str) -> Result<()> {
 impl Store {
     /// The texts of a corpus that have a row of this family, each with the row's version.
     pub fn feature_versions(&self, corpus: &CorpusEntry, family: &Stored) -> Result<Vec<(i64, String)>> {
+        let _reading = self.rely_on_features(corpus, family)?;
         if !self.connection.table_exists(None, table(&family.about.name).as_str())? {
             return Ok(Vec::new());
         }
@@ -133,6 +134,7 @@ impl Store {
         features: &[String],
         mut each: impl FnMut(&FeatureRow),
     ) -> Result<()> {
+        let _reading = self.rely_on_features(corpus, family)?;
         let (available, _) = declared(&self.connection, &family.about.name)?;
         if available.is_empty() {
             return Ok(());

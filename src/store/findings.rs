@@ -61,7 +61,7 @@ impl Store {
     }
 
     pub fn save_findings(&mut self, corpus: &CorpusEntry, findings: &[Finding]) -> Result<()> {
-        self.write_unlogged(|transaction| {
+        self.write_about(corpus, |transaction| {
             forget(transaction, corpus.id)?;
             insert(transaction, corpus.id, findings)
         })

@@ -43,8 +43,9 @@ impl Store {
                 transaction.execute("INSERT OR IGNORE INTO rung_cells (design_id, fingerprint) VALUES (?, ?)", key)?;
                 transaction.query_row("SELECT id FROM rung_cells WHERE design_id = ? AND fingerprint = ?", key, |row| row.get(0))
             };
-            Ok((id, cells.iter().map(cell_id).collect::<Result<_, _>>()?))
+            Ok((id, cells.iter().map(cell_id).collect::<Result<Vec<_>, _>>()?))
         })
+        .inspect(|(_, cells)| self.rely_on_cells(cells))
     }
 
     /// The repeats and folds on which a cell has been fitted, by any experiment.
@@ -54,6 +55,7 @@ impl Store {
         design: &str,
         cell: &str,
     ) -> Result<Vec<(usize, usize)>> {
+        let _reading = self.rely_on_cell(corpora, design, cell)?;
         let sql = "SELECT f.repeat, f.fold FROM rung_designs d
                    JOIN rung_cells c ON c.design_id = d.id
                    JOIN rung_fits f ON f.cell_id = c.id

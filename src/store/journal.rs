@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::{CorpusEntry, Store, from_json, names, query, to_json};
+use super::{Claim, CorpusEntry, Store, Uses, from_json, query, to_json};
 use crate::render::Output;
 use crate::{Error, Result};
 
@@ -12,6 +12,7 @@ pub struct Analysis {
     pub corpus: String,
     pub command: String,
     pub output: Output,
+    pub uses: Uses,
 }
 
 pub(super) fn log(connection: &Connection, command: &str) -> Result<()> {
@@ -20,8 +21,9 @@ pub(super) fn log(connection: &Connection, command: &str) -> Result<()> {
 
 impl Store {
     /// `command` enters the history in the transaction of its first change, if it makes one.
-    pub fn begin_command(&mut self, command: String) {
+    pub fn begin_command(&mut self, command: String) -> Result<()> {
         self.unlogged = Some(command);
+        self.start_afresh()
     }
 
     /// Each command that changed the database, with its time in UTC.
@@ -46,13 +48,14 @@ impl Store {
     }
 
     pub fn analysis(&self, name: &str) -> Result<Option<Analysis>> {
-        let sql = "SELECT c.name, command, output FROM rung_analyses a JOIN rung_corpora c ON c.id = corpus_id WHERE a.name = ?";
+        let sql = "SELECT c.name, command, output, uses FROM rung_analyses a JOIN rung_corpora c ON c.id = corpus_id WHERE a.name = ?";
         let found = query(&self.connection, sql, [name], |row| {
             Ok(Analysis {
                 name: name.to_owned(),
                 corpus: row.get(0)?,
                 command: row.get(1)?,
                 output: from_json(row, 2)?,
+                uses: from_json(row, 3)?,
             })
         });
         match found?.pop() {
@@ -65,19 +68,18 @@ impl Store {
         }
     }
 
+    /// It is recorded as using `targets`, and all else that the running command has read.
     pub fn save_analysis(
         &mut self,
         name: &str,
         corpus: &CorpusEntry,
         command: &str,
         output: &Output,
-        replaced: &[String],
+        targets: Vec<String>,
+        claim: &Claim,
     ) -> Result<()> {
-        self.write(|transaction| {
-            names::remove(transaction, replaced)?;
-            names::check_free(transaction, name)?;
-            let sql = "INSERT INTO rung_analyses (name, corpus_id, command, output) VALUES (?, ?, ?, ?)";
-            Ok(transaction.execute(sql, params![name, corpus.id, command, to_json(output)]).map(drop)?)
-        })
+        let values = params![name, corpus.id, command, to_json(output), to_json(&self.uses(corpus, targets))];
+        let sql = "INSERT INTO rung_analyses (name, corpus_id, command, output, uses) VALUES (?, ?, ?, ?, ?)";
+        self.write_result(name, claim, |transaction| Ok(transaction.execute(sql, values).map(drop)?))
     }
 }

@@ -16,13 +16,6 @@ pub(super) fn remove(connection: &Connection, name: &str) -> Result<()> {
     }
 }
 
-/// The experiments that recorded a version of the lexicon `name`.
-pub(super) fn users(connection: &Connection, name: &str) -> Result<Vec<String>> {
-    let sql = "SELECT e.name FROM rung_lexicons l, rung_experiments e, json_each(e.setup, '$.versions') v
-               WHERE l.name = ? AND v.key = l.name AND instr(v.value, ' entries ') ORDER BY e.id";
-    query(connection, sql, [name], |row| row.get(0))
-}
-
 impl Store {
     /// By name, so that the order in which they were added changes no result. Each comes with whether
     /// this file holds its entries.

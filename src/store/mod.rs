@@ -3,8 +3,10 @@
 mod additions;
 mod columns;
 mod condition;
+mod conflicts;
 mod copies;
 mod corpora;
+mod dependencies;
 mod directions;
 mod experiments;
 mod families;
@@ -21,15 +23,16 @@ mod parts;
 mod restoring;
 mod schema;
 mod sharing;
+mod stand_in;
 mod upgrade;
 mod user_sql;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OpenFlags, Params, Row, Transaction, TransactionBehavior};
-use tempfile::TempPath;
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, Transaction, TransactionBehavior};
 
 use copies::{document_ids, literal, pour};
 
@@ -38,16 +41,21 @@ pub use columns::{ColumnEntry, Held};
 pub use condition::Condition;
 pub use copies::is_unchanged_copy;
 pub use corpora::{CorpusEntry, Descent, DocumentEntry, NewCorpus, Origin};
+pub use dependencies::Uses;
 pub use experiments::ExperimentEntry;
 pub use families::FeatureRow;
 pub use fits::{Scores, TestedFold};
 pub use merging::{Merged, Renamed, Renaming};
 pub use models::ModelEntry;
+pub use names::Claim;
 pub use neural::NeuralRow;
 pub use parts::Parts;
 pub use sharing::{Contents, SharedCorpus, SharedLexicon, SharedResult};
 pub use user_sql::check_syntax;
 
+use crate::progress::note;
+use crate::render::{Draft, set_aside};
+use crate::scratch::Scratch;
 use crate::{Error, Result};
 
 /// How long to wait for another program's write.
@@ -58,13 +66,14 @@ pub struct Store {
     read_only: bool,
     /// An empty database in memory until the first write, so that a mistyped name leaves no file.
     connection: Connection,
-    /// What `connection` reads in place of a file of an earlier format that may not be changed.
-    _stand_in: Option<TempPath>,
+    /// Holds the copy that `connection` reads in place of the file, if it does.
+    _stand_in: Option<Scratch>,
     on_disk: bool,
     /// Whether the file's family tables have been brought in line with this program's families.
     families_current: bool,
     /// The running command, until it has entered the history.
     unlogged: Option<String>,
+    basis: RefCell<conflicts::Basis>,
 }
 
 impl Store {
@@ -87,6 +96,7 @@ impl Store {
             on_disk,
             families_current: false,
             unlogged: None,
+            basis: RefCell::default(),
         })
     }
 
@@ -97,7 +107,8 @@ impl Store {
     /// Picks up a file that another program has created since this one started.
     pub fn refresh(&mut self) -> Result<()> {
         if !self.on_disk && holds_data(&self.path) {
-            *self = Self { unlogged: self.unlogged.take(), ..Self::open(&self.path, self.read_only)? };
+            let opened = Self::open(&self.path, self.read_only)?;
+            *self = Self { unlogged: self.unlogged.take(), basis: self.basis.take().into(), ..opened };
         }
         Ok(())
     }
@@ -111,6 +122,10 @@ impl Store {
         let (problem, remedy) = match self.read_only {
             _ if self.is_writable() => return Ok(()),
             true => ("it was opened with --read-only", "Start without --read-only to change it."),
+            false if stand_in::journal(&self.path).exists() => (
+                "a write to it was cut short, and cannot be undone here",
+                "Free some disk space or get permission to write it, and start again. Copy it only together with its -journal file.",
+            ),
             false => ("the file is read-only", "Work on a copy, or give yourself permission to write it."),
         };
         Err(Error::input(self.path.display(), problem, remedy))
@@ -119,15 +134,11 @@ impl Store {
     /// Runs `change` whole or not at all, and if it changes anything, enters the command in the history.
     fn write<T>(&mut self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let command = self.unlogged.take();
-        let state = |connection: &Connection| {
-            let schema = connection.pragma_query_value(None, "schema_version", |row| row.get::<_, i64>(0));
-            schema.map(|schema| (schema, connection.total_changes()))
-        };
         self.write_unlogged(|transaction| {
-            let before = state(transaction)?;
+            let before = changes(transaction)?;
             let result = change(transaction)?;
             match command {
-                Some(command) if state(transaction)? != before => {
+                Some(command) if changes(transaction)? != before => {
                     journal::log(transaction, &command).map(|()| result)
                 }
                 _ => Ok(result),
@@ -142,53 +153,90 @@ impl Store {
             create_file(&self.path)?;
             self.refresh()?;
         }
-        self.transact(change).map_err(|error| match &error {
-            // The file itself is writable, so it is its journal that cannot be made.
-            Error::Database(source) if source.sqlite_error_code() == Some(rusqlite::ErrorCode::ReadOnly) => {
-                Error::input(
+        self.transact(change).inspect_err(|_| finish_rollback(&self.connection)).map_err(|error| {
+            match error.database_code() {
+                // The file itself is writable, so it is its journal that cannot be made.
+                Some(ErrorCode::ReadOnly) if !stand_in::journal(&self.path).exists() => Error::input(
                     self.path.display(),
                     "its folder is read-only",
                     "Work on a copy in another folder.",
-                )
+                ),
+                _ => error,
             }
-            _ => error,
         })
     }
 
     fn transact<T>(&mut self, change: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let standing = self.basis.get_mut().check(&transaction)?;
+        let (changed, ids) = (changes(&transaction)?, last_ids(&transaction)?);
         if !self.families_current {
             families::declare_built_in(&transaction)?;
         }
         let result = change(&transaction)?;
-        transaction.commit()?;
+        self.basis.get_mut().accept_change(&transaction, &standing)?;
+        // An insert that is ignored still uses up an id, which is no reason to touch the file.
+        if changes(&transaction)? != changed || last_ids(&transaction)? == ids {
+            transaction.commit()?;
+        }
         self.families_current = true;
         Ok(result)
     }
+}
+
+/// Differs once the connection has changed a row or the schema.
+fn changes(connection: &Connection) -> Result<(i64, u64)> {
+    Ok((connection.pragma_query_value(None, "schema_version", |row| row.get(0))?, connection.total_changes()))
+}
+
+/// The highest id that each of the workbench's tables has given out.
+fn last_ids(connection: &Connection) -> Result<Vec<(String, rusqlite::types::Value)>> {
+    let sql = "SELECT name, seq FROM sqlite_sequence WHERE name GLOB 'rung_*' ORDER BY name";
+    query(connection, sql, [], |row| row.try_into())
+}
+
+/// After a failure of the disk, SQLite leaves the journal for the next reader to roll back.
+fn finish_rollback(connection: &Connection) {
+    connection.busy_timeout(Duration::ZERO).ok();
+    changes(connection).ok();
+    connection.busy_timeout(PATIENCE).ok();
 }
 
 fn holds_data(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file())
 }
 
-fn connect(path: &Path, read_only: bool) -> Result<(Connection, Option<TempPath>)> {
+fn connect(path: &Path, read_only: bool) -> Result<(Connection, Option<Scratch>)> {
+    use ErrorCode::{CannotOpen, DiskFull, NotADatabase, ReadOnly, SystemIoFailure};
     let flags = if read_only { OpenFlags::SQLITE_OPEN_READ_ONLY } else { OpenFlags::SQLITE_OPEN_READ_WRITE };
     let opened = open_hardened(path, flags).and_then(|mut connection| {
         schema::check(&connection, path)?;
         if schema::format(&connection)? < schema::FORMAT {
             if connection.is_readonly(rusqlite::MAIN_DB)? {
-                let copy = upgrade::scratch_copy(&connection)?;
-                return Ok((open_hardened(&copy, OpenFlags::SQLITE_OPEN_READ_ONLY)?, Some(copy)));
+                return stand_in::upgraded(&connection).map(|(copy, scratch)| (copy, Some(scratch)));
             }
             upgrade::in_place(&mut connection, path).map_err(|error| {
+                finish_rollback(&connection);
                 let problem = format!("it has an earlier format, and could not be upgraded: {error}");
-                Error::input(path.display(), problem, "Work on a copy elsewhere, or start with --read-only.")
+                let remedy = "Check its folder's permissions and disk space, or start with --read-only.";
+                Error::input(path.display(), problem, remedy)
             })?;
         }
         Ok((connection, None))
     });
+    let opened = opened.or_else(|error| match error.database_code() {
+        Some(ReadOnly | CannotOpen | DiskFull | SystemIoFailure) if stand_in::journal(path).exists() => {
+            let (copy, scratch) = stand_in::recovered(path)?;
+            note(format!(
+                "A write to {} was cut short, so it is read as it was before that.",
+                path.display()
+            ));
+            Ok((copy, Some(scratch)))
+        }
+        _ => Err(error),
+    });
     opened.map_err(|error| match &error {
-        Error::Database(source) if source.sqlite_error_code() == Some(rusqlite::ErrorCode::NotADatabase) => {
+        _ if error.database_code() == Some(NotADatabase) => {
             let remedy =
                 "Name a textrung database or a new file. To run a script use -f; to read a corpus, `import`.";
             Error::input(path.display(), "this is not a database", remedy)
@@ -242,11 +290,20 @@ fn create(mut connection: Connection) -> Result<Connection> {
 
 /// The file appears complete or not at all, and a file that another process has just made is kept.
 fn create_file(path: &Path) -> Result<()> {
-    let draft = crate::render::draft_beside(path)?;
-    drop(create(Connection::open(draft.path())?)?);
-    draft.as_file().sync_all().map_err(Error::file(path))?;
+    let draft = Draft::beside(path)?;
+    drop(create(Connection::open(draft.file.path())?)?);
+    draft.file.as_file().sync_all().map_err(Error::file(path))?;
+    // SQLite would take the journal of a database that has gone for this one's, and play it back.
+    let orphan = stand_in::journal(path);
+    if orphan.exists() && !holds_data(path) {
+        note(format!(
+            "Kept the journal of an earlier {} as {}.",
+            path.display(),
+            set_aside(&orphan)?.display()
+        ));
+    }
     let is_empty_file = path.exists() && !holds_data(path);
-    match if is_empty_file { draft.persist(path) } else { draft.persist_noclobber(path) } {
+    match if is_empty_file { draft.file.persist(path) } else { draft.file.persist_noclobber(path) } {
         Err(failure) if !holds_data(path) => Err(Error::file(path)(failure.error)),
         _ => Ok(()),
     }

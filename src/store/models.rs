@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, params};
 
-use super::{Store, from_json, names, query, to_json};
+use super::{Claim, Store, from_json, query, to_json};
 use crate::experiment::{Grader, ModelRecord};
 use crate::{Error, Result, saved};
 
@@ -11,12 +11,6 @@ pub struct ModelEntry {
     pub name: String,
     pub fingerprint: String,
     pub record: ModelRecord,
-}
-
-/// The models that need the corpus or lexicon of this name.
-pub(super) fn users(connection: &Connection, name: &str) -> Result<Vec<String>> {
-    let sql = "SELECT name FROM rung_models WHERE ? IN (SELECT value FROM json_each(needs)) ORDER BY id";
-    query(connection, sql, [name], |row| row.get(0))
 }
 
 pub(super) fn remove(connection: &Connection, name: &str) -> Result<()> {
@@ -49,21 +43,18 @@ impl Store {
         Error::input(self.path.display(), problem, "Train it again, or ask for a new copy of the file.")
     }
 
-    /// Stores a model and, in the same transaction, removes the things named in `replaced`.
     /// `needs` names the corpora and lexicons that must stay for its sake, its own corpus first.
     pub fn save_model(
         &mut self,
         entry: &ModelEntry,
         grader: &Grader,
         needs: &[String],
-        replaced: &[String],
+        claim: &Claim,
     ) -> Result<()> {
         let record = to_json(&entry.record);
         // The copy of the record comes under the checksum, so that neither can change without the other.
         let fitted = saved::to_bytes(&(&record, grader))?;
-        self.write(|transaction| {
-            names::remove(transaction, replaced)?;
-            names::check_free(transaction, &entry.name)?;
+        self.write_result(&entry.name, claim, |transaction| {
             transaction.execute(
                 "INSERT INTO rung_models (name, fingerprint, needs, record, fitted) VALUES (?, ?, ?, ?, ?)",
                 params![entry.name, entry.fingerprint, to_json(&needs), record, fitted],

@@ -1,9 +1,10 @@
-//! The names in a database, what depends on what, and removal.
+//! The names in a database: taking one, and removal.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, Transaction};
 
 use super::{Store, columns, query};
 use crate::language::Named;
+use crate::progress::note;
 use crate::{Error, Result};
 
 const TABLES: &[(Named, &str)] = &[
@@ -13,6 +14,17 @@ const TABLES: &[(Named, &str)] = &[
     (Named::Model, "rung_models"),
     (Named::Analysis, "rung_analyses"),
 ];
+
+/// What must happen for a name to stand for a new result.
+#[derive(Debug, PartialEq)]
+pub enum Claim {
+    /// It already does. A result that is stored all the same takes the place of its twin.
+    Identical,
+    /// These must be removed: none, if the name is free.
+    Replacing(Vec<String>),
+    /// It stands for an earlier result of the same command, which is kept under another name.
+    Superseding,
+}
 
 pub(super) fn names(connection: &Connection) -> Result<Vec<(String, Named)>> {
     let mut names = Vec::new();
@@ -38,10 +50,7 @@ pub(super) fn check_free(connection: &Connection, name: &str) -> Result<()> {
 /// Removes what the names stand for, with the fits that nothing else uses.
 pub(super) fn remove(connection: &Connection, names: &[String]) -> Result<()> {
     for name in names {
-        let cells = remove_experiment(connection, name)?;
-        remove_unused_cells(connection, &cells)?;
-        super::models::remove(connection, name)?;
-        connection.execute("DELETE FROM rung_analyses WHERE name = ?", [name])?;
+        remove_unused_cells(connection, &remove_result(connection, name)?)?;
     }
     for name in names {
         super::lexicons::remove(connection, name)?;
@@ -55,15 +64,30 @@ pub(super) fn remove(connection: &Connection, names: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Gives the cells that the experiment used, which are left in place.
-pub(super) fn remove_experiment(connection: &Connection, name: &str) -> Result<Vec<i64>> {
+/// Removes an experiment, a model or an analysis. Gives the cells that it used, which are left in place.
+fn remove_result(connection: &Connection, name: &str) -> Result<Vec<i64>> {
     let sql = "SELECT cell_id FROM rung_experiment_cells JOIN rung_experiments e ON e.id = experiment_id WHERE e.name = ?";
     let cells = query(connection, sql, [name], |row| row.get(0))?;
     connection.execute("DELETE FROM rung_experiments WHERE name = ?", [name])?;
+    connection.execute("DELETE FROM rung_analyses WHERE name = ?", [name])?;
+    super::models::remove(connection, name)?;
     Ok(cells)
 }
 
-pub(super) fn remove_unused_cells(connection: &Connection, cells: &[i64]) -> Result<()> {
+/// Gives a result the first of `NAME_v1`, `NAME_v2` and so on that is free, and its notes with it.
+fn keep_earlier(connection: &Connection, name: &str) -> Result<String> {
+    let taken = names(connection)?;
+    let mut candidates = (1..).map(|number| format!("{name}_v{number}"));
+    let kept = candidates.find(|own| taken.iter().all(|(other, _)| other != own)).expect("some name is free");
+    for (_, table) in TABLES.iter().filter(|(kind, _)| !matches!(kind, Named::Corpus | Named::Lexicon)) {
+        connection.execute(&format!("UPDATE {table} SET name = ? WHERE name = ?"), [&kept, name])?;
+    }
+    let sql = "INSERT OR IGNORE INTO rung_notes (name, text) SELECT ?, text FROM rung_notes WHERE name = ? ORDER BY rowid";
+    connection.execute(sql, [&kept, name])?;
+    Ok(kept)
+}
+
+fn remove_unused_cells(connection: &Connection, cells: &[i64]) -> Result<()> {
     let mut delete = connection.prepare(
         "DELETE FROM rung_cells WHERE id = ? AND id NOT IN (SELECT cell_id FROM rung_experiment_cells)",
     )?;
@@ -87,24 +111,43 @@ impl Store {
         names(&self.connection)
     }
 
-    /// The names of what could not be kept without `name`.
-    pub fn dependents(&self, name: &str) -> Result<Vec<String>> {
-        let sql = "SELECT e.name FROM rung_experiments e
-                   JOIN rung_designs d ON d.id = e.design_id
-                   JOIN rung_corpora c ON c.id IN (d.corpus_id, d.test_corpus_id)
-                   WHERE c.name = ? ORDER BY e.id";
-        let mut dependents = query(&self.connection, sql, [name], |row| row.get(0))?;
-        let as_reference = "SELECT name FROM rung_experiments WHERE id IN (SELECT experiment_id
-                            FROM rung_experiment_cells WHERE instr(stood_for, '(reference=' || ? || ')')) ORDER BY id";
-        let mut referring: Vec<String> = query(&self.connection, as_reference, [name], |row| row.get(0))?;
-        referring.retain(|experiment| !dependents.contains(experiment));
-        dependents.extend(referring);
-        dependents.extend(super::lexicons::users(&self.connection, name)?);
-        dependents.extend(super::models::users(&self.connection, name)?);
-        let analyses =
-            "SELECT a.name FROM rung_analyses a JOIN rung_corpora c ON c.id = corpus_id WHERE c.name = ?";
-        dependents.extend(query(&self.connection, analyses, [name], |row| row.get(0))?);
-        Ok(dependents)
+    /// The command that made the experiment, model or analysis of this name, and whether that is an
+    /// analysis of format 2.
+    pub fn command_of(&self, name: &str) -> Result<Option<(String, bool)>> {
+        let sql = "SELECT coalesce(setup ->> 'command', ''), 0 FROM rung_experiments WHERE name = ?1
+                   UNION ALL SELECT coalesce(record ->> '$.setup.command', ''), 0 FROM rung_models WHERE name = ?1
+                   UNION ALL SELECT command, uses ->> 'inferred' IS 1 FROM rung_analyses WHERE name = ?1";
+        Ok(query(&self.connection, sql, [name], |row| row.try_into())?.pop())
+    }
+
+    /// Frees `name` as `claim` says, and has `insert` store an experiment, a model or an analysis under it.
+    pub(super) fn write_result(
+        &mut self,
+        name: &str,
+        claim: &Claim,
+        insert: impl FnOnce(&Transaction) -> Result<()>,
+    ) -> Result<()> {
+        if *claim == Claim::Superseding {
+            self.rely_on_name(name)?;
+        }
+        let kept = self.write(|transaction| {
+            let (mut cells, mut kept) = (Vec::new(), None);
+            match claim {
+                Claim::Replacing(replaced) if replaced.is_empty() => {}
+                Claim::Identical | Claim::Replacing(_) => cells = remove_result(transaction, name)?,
+                Claim::Superseding => kept = Some(keep_earlier(transaction, name)?),
+            }
+            check_free(transaction, name)?;
+            insert(transaction)?;
+            // Only now, since the new result may share them.
+            remove_unused_cells(transaction, &cells).map(|()| kept)
+        })?;
+        if let Some(kept) = kept {
+            note(format!(
+                "The earlier `{name}` is kept as `{kept}`. Its command is the same, but textrung or what the command reads has changed."
+            ));
+        }
+        Ok(())
     }
 
     pub fn remove(&mut self, names: &[String]) -> Result<()> {

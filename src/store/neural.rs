@@ -38,6 +38,7 @@ impl Store {
         mut each: impl FnMut(NeuralRow),
     ) -> Result<()> {
         let Variant { family, model, revision, .. } = &choice.variant;
+        let _reading = self.rely_on(&corpus.name, corpus.id)?;
         let mut statement = self.connection.prepare(&format!(
             "SELECT text_id, version, vector, coalesce(named, '{{}}') FROM rung_variant_rows
              WHERE variant_id = ({VARIANT}) AND text_id IN (SELECT text_id FROM rung_documents WHERE corpus_id = ?4)"

@@ -7,7 +7,7 @@ use rusqlite::functions::FunctionFlags;
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::ValueRef;
 
-use super::{Store, query, schema};
+use super::{Store, families, finish_rollback, last_ids, query, schema};
 use crate::error::suggest;
 use crate::render::{Cell, Table};
 use crate::{Error, Result, interrupt};
@@ -41,13 +41,18 @@ pub fn check_syntax(sql: &str) -> Result<()> {
 impl Store {
     /// The rows of a statement, or `None` for one that gives none.
     pub fn run_sql(&mut self, sql: &str) -> Result<Option<Table>> {
-        let result = guarded_prepare(&mut self.connection, sql).and_then(|only_reads| {
+        let result = guarded_prepare(&mut self.connection, sql).and_then(|(only_reads, _)| {
             // VACUUM cannot run in a transaction, and changes no content.
             if only_reads || sql.to_uppercase().starts_with("VACUUM") {
-                return collect_rows(&self.connection, sql);
+                return collect_rows(&self.connection, sql)
+                    .inspect_err(|_| finish_rollback(&self.connection));
             }
             self.write(|transaction| {
+                let ids = last_ids(transaction)?;
                 let rows = collect_rows(transaction, sql)?;
+                if last_ids(transaction)? != ids {
+                    return Err(reserved("sqlite_sequence"));
+                }
                 schema::altered_object(transaction)?.map_or(Ok(rows), |name| Err(reserved(&name)))
             })
         });
@@ -58,8 +63,15 @@ impl Store {
     pub fn run_query(&mut self, sql: &str) -> Result<Table> {
         let not_a_query = || Error::refused("this is no query", "Start it with SELECT or WITH.");
         match guarded_prepare(&mut self.connection, sql) {
-            Ok(true) => collect_rows(&self.connection, sql)?.ok_or_else(not_a_query),
-            Ok(false) => Err(not_a_query()),
+            Ok((true, tables)) => {
+                for (lexicon, _) in self.lexicons()? {
+                    if tables.contains(&families::table(&lexicon.name)) {
+                        self.rely_on_name(&lexicon.name)?;
+                    }
+                }
+                collect_rows(&self.connection, sql)?.ok_or_else(not_a_query)
+            }
+            Ok((false, _)) => Err(not_a_query()),
             Err(error) => Err(self.with_suggestion(error, sql)),
         }
     }
@@ -100,17 +112,19 @@ pub(super) fn add_functions(connection: &Connection) -> Result<()> {
         .create_scalar_function("sqrt", 1, flags, |call| Ok(call.get::<Option<f64>>(0)?.map(f64::sqrt)))?)
 }
 
-/// Compiles the statement under the guard, and tells whether it only reads.
-fn guarded_prepare(connection: &mut Connection, sql: &str) -> Result<bool> {
-    let (refusals, refusal) = mpsc::channel();
-    connection.authorizer(Some(move |context: AuthContext| match objection(context.action) {
-        Some(error) => {
+/// Compiles the statement under the guard. Tells whether it only reads, and which tables it reads.
+fn guarded_prepare(connection: &mut Connection, sql: &str) -> Result<(bool, Vec<String>)> {
+    let ((refusals, refusal), (reads, read)) = (mpsc::channel(), mpsc::channel());
+    connection.authorizer(Some(move |context: AuthContext| {
+        if let AuthAction::Read { table_name, .. } = context.action {
+            reads.send(table_name.to_owned()).ok();
+        }
+        objection(context.action).map_or(Authorization::Allow, |error| {
             refusals.send(error).ok();
             Authorization::Deny
-        }
-        None => Authorization::Allow,
+        })
     }))?;
-    let prepared = connection.prepare(sql).map(|statement| statement.readonly());
+    let prepared = connection.prepare(sql).map(|statement| (statement.readonly(), read.try_iter().collect()));
     connection.authorizer(None::<fn(AuthContext) -> Authorization>)?;
     prepared.map_err(|error| match (refusal.try_recv(), error) {
         (Ok(refusal), _) => refusal,

@@ -39,7 +39,7 @@ fn the_public_views_have_their_columns_for_any_reader() {
         |name| stock.pragma_query_value(None, name, |row| row.get::<_, rusqlite::types::Value>(0)).unwrap();
     assert_eq!(
         [pragma("journal_mode"), pragma("page_size"), pragma("user_version")],
-        ["delete".to_owned().into(), 16384.into(), 2.into()]
+        ["delete".to_owned().into(), 16384.into(), 3.into()]
     );
 }
 

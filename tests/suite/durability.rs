@@ -75,8 +75,42 @@ fn a_write_that_finds_no_room_fails_cleanly() {
     let output = command.output().unwrap();
     let errors = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && errors.contains("disk space"), "{errors}");
+    assert!(!bench.path("workbench.db-journal").exists());
     assert_sound(&bench);
     bench.ok(&STUDY[..3]);
+}
+
+/// Leaves `crashed.db` and its journal as a kill would, in the middle of a write that deletes every label.
+fn crash(bench: &Bench) {
+    let file = rusqlite::Connection::open(bench.path("workbench.db")).unwrap();
+    file.execute_batch("BEGIN; DELETE FROM rung_labels").and_then(|()| file.cache_flush()).unwrap();
+    for ending in ["db", "db-journal"] {
+        std::fs::copy(bench.path(&format!("workbench.{ending}")), bench.path(&format!("crashed.{ending}")))
+            .unwrap();
+    }
+}
+
+#[test]
+fn a_file_whose_write_was_cut_short_is_read_as_it_was_before() {
+    let bench = Bench::new();
+    bench.ok(&["import sample"]);
+    crash(&bench);
+    let files = || ["crashed.db", "crashed.db-journal"].map(|name| std::fs::read(bench.path(name)).unwrap());
+    let (before, labels) = (files(), "SELECT count(*) AS n FROM targets");
+    assert!(before[0] != std::fs::read(bench.path("workbench.db")).unwrap());
+    assert_eq!(bench.ok_with(&["crashed.db", "--read-only", "--format", "csv"], &[labels]), "n\n120\n");
+    assert!(
+        bench.ok_with(&["new.db", "--format", "csv"], &["merge crashed.db", labels]).ends_with("n\n120\n")
+    );
+    assert!(files() == before);
+
+    // A new database of that name must not have the journal played back into it.
+    std::fs::remove_file(bench.path("crashed.db")).unwrap();
+    let checked = bench.ok_with(
+        &["crashed.db", "--format", "csv"],
+        &["CREATE TABLE mine (x);", "PRAGMA integrity_check;", labels],
+    );
+    assert_eq!(checked, "integrity_check\nok\nn\n0\n");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `ablate` over several corpora. Each gets an experiment of its own, and their summary is kept as an analysis.
 
 use crate::commands::study::{self, Differences, gains};
-use crate::commands::workbench::Claim;
 use crate::commands::{Scope, Workbench};
 use crate::experiment::{Experiment, ModelChoice, Role};
 use crate::language::{Named, Request, Spanned};
@@ -53,8 +52,8 @@ pub fn run(bench: &mut Workbench, typed: &Request, requests: &[Request]) -> Resu
     let name = typed.name.clone().map_or_else(|| free_name(bench, typed), Ok)?;
     let request = &typed.named(Some(name.clone()));
     let (command, stored) = (request.definition(), bench.store.analysis(&name.text)?);
-    let is_same = stored.as_ref().is_some_and(|stored| stored.command == command);
-    let claim = bench.claim(request, &name.text, Named::Analysis, is_same)?;
+    let is_same = bench.is_result_of(&name.text, request)?;
+    bench.claim(request, &name.text, Named::Analysis, is_same)?;
 
     // A mistake about the last corpus shows before the first is fitted.
     let mut planned = Vec::new();
@@ -72,9 +71,9 @@ pub fn run(bench: &mut Workbench, typed: &Request, requests: &[Request]) -> Resu
     };
     let mut output = report(bench, &name.text, &experiments, None)?;
     if !is_same || stored.is_some_and(|stored| !is_alike(&stored.output, &output)) {
-        let replaced = if let Claim::Replacing(names) = claim { names } else { vec![name.text.clone()] };
+        let claim = bench.claim(request, &name.text, Named::Analysis, false)?;
         let first = bench.corpus(requests[0].subject())?;
-        bench.store.save_analysis(&name.text, &first, &command, &output, &replaced)?;
+        bench.store.save_analysis(&name.text, &first, &command, &output, Vec::new(), &claim)?;
         study::note_name(typed, &name.text);
     }
     let has_failed = |experiment: &&Experiment| {

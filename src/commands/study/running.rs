@@ -7,7 +7,6 @@ use super::Material;
 use crate::commands::Workbench;
 use crate::commands::measure::reference_corpus;
 use crate::commands::shard::Shard;
-use crate::commands::workbench::Claim;
 use crate::distinct::push_new;
 use crate::experiment::engine::{self, Fit, Grid, Job};
 use crate::experiment::forecast::{self, Work};
@@ -95,7 +94,7 @@ pub fn run(
     }
     bench.store.check_writable()?;
     let experiment = fit(&mut bench.store, name, material, cells)?;
-    bench.store.save_experiment(&experiment, &fingerprint, claim != Claim::Replacing(Vec::new()))?;
+    bench.store.save_experiment(&experiment, &fingerprint, &claim)?;
     note_name(request, &experiment.name);
     Ok(Some(experiment))
 }

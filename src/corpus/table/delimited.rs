@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Row, Table, check_cells, header};
+use super::{Cell, Limits, Row, Table, header};
 use crate::corpus::Report;
 use crate::corpus::files::{Entry, damaged};
 use crate::corpus::roles::is_obvious;
@@ -15,7 +15,13 @@ const SAMPLE_BYTES: usize = 200_000;
 const QUOTING: &str = "Put double quotes around a cell that holds a delimiter, a line break or a quote, \
     and double the quotes inside it.";
 
-pub fn table(text: &str, entry: &Entry, options: &Settings, report: &mut Report) -> Result<Table> {
+pub fn table(
+    text: &str,
+    entry: &Entry,
+    limits: Limits,
+    options: &Settings,
+    report: &mut Report,
+) -> Result<Table> {
     let named = DELIMITERS.iter().find(|(name, _)| options.text("delimiter") == Some(name));
     // Excel reads a first line such as `sep=;`. Its line feed stays, so that rows keep their numbers.
     let (declared, text) = match text.as_bytes() {
@@ -30,6 +36,7 @@ pub fn table(text: &str, entry: &Entry, options: &Settings, report: &mut Report)
         let problem = "a cell opens with a quote but does not end with one";
         return Err(Error::input(format!("{}, line {line}", entry.path), problem, QUOTING));
     }
+    limits.check_delimited(text.as_bytes(), delimiter, misquoted.is_none())?;
     let rows = rows(text, delimiter, misquoted.is_none(), &entry.path)?;
     let mut table = header::table(&entry.path, rows, options.whole("header"), report)?;
     table.semicolons = delimiter == b';';
@@ -85,7 +92,6 @@ fn rows(text: &str, delimiter: u8, quoting: bool, name: &str) -> Result<Vec<Row>
     let (mut rows, mut record, mut number) = (Vec::new(), csv::StringRecord::new(), 0);
     while reader.read_record(&mut record).map_err(damaged(name))? {
         interrupt::check()?;
-        check_cells(name, rows.len(), record.len())?;
         let start = record.position().map_or(0, |position| position.byte() as usize);
         number += 1 + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
         rows.push(Row { file: Arc::clone(&file), number, cells: record.iter().map(Cell::from).collect() });

@@ -3,6 +3,7 @@
 mod cell;
 mod delimited;
 mod header;
+mod limits;
 mod numbers;
 mod records;
 mod workbook;
@@ -10,6 +11,7 @@ mod workbook;
 use std::sync::Arc;
 
 pub use cell::Cell;
+pub use limits::Limits;
 pub use numbers::{Numbers, parse_number};
 use rustc_hash::FxHashMap;
 
@@ -22,7 +24,6 @@ use crate::{Error, Result};
 
 pub const EXTENSIONS: &[&str] =
     &["csv", "tsv", "tab", "xlsx", "xlsm", "xlsb", "xls", "ods", "json", "jsonl", "ndjson", "parquet"];
-const MOST_CELLS: usize = 100_000_000;
 
 // The options of every command that reads a table.
 pub const ENCODING: Setting =
@@ -158,7 +159,7 @@ impl Table {
             unmatched.get_mut(&folded(header)).and_then(Vec::pop).unwrap_or_else(|| self.add_column(header))
         };
         let destinations: Vec<usize> = other.headers.iter().map(destination).collect();
-        check_cells(&self.name, self.rows.len() + other.rows.len(), self.headers.len())?;
+        Limits::absolute(&self.name).check(self.rows.len() + other.rows.len(), self.headers.len())?;
         self.semicolons |= other.semicolons;
         for mut row in other.rows {
             for (cell, &column) in std::mem::take(&mut row.cells).into_iter().zip(&destinations) {
@@ -168,14 +169,6 @@ impl Table {
         }
         Ok(())
     }
-}
-
-fn check_cells(place: &str, rows: usize, columns: usize) -> Result<()> {
-    if rows.saturating_mul(columns) <= MOST_CELLS {
-        return Ok(());
-    }
-    let problem = format!("it has more than the limit of {} million cells", MOST_CELLS / 1_000_000);
-    Err(Error::input(place, problem, "Leave out some rows or columns."))
 }
 
 /// A name's letters and digits in lower case, for comparing names.
@@ -202,22 +195,23 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 /// `header` and `delimiter`, as `import` declares them.
 pub fn read(entry: &Entry, options: &Settings, report: &mut Report) -> Result<Table> {
     let (bytes, name) = (entry.bytes()?, entry.path.as_str());
+    let limits = Limits::of(entry, &bytes);
     let table = match bytes.as_ref() {
-        start if start.starts_with(PARQUET) => records::parquet(bytes.into_owned(), name)?,
+        start if start.starts_with(PARQUET) => records::parquet(bytes.into_owned(), limits)?,
         start if is_binary(start) => {
-            let rows = workbook::rows(&bytes, name, options.text("sheet"), report)?;
+            let rows = workbook::rows(&bytes, limits.for_workbook(), options.text("sheet"), report)?;
             header::table(name, rows, options.whole("header"), report)?
         }
         _ => {
             let text = files::decode(&bytes, options.text("encoding"), name, report)?;
             drop(bytes);
             if entry.extension().contains("json") || text.trim_start().starts_with("{\"") {
-                records::json(&text, name)?
+                records::json(&text, limits)?
             } else {
-                delimited::table(&text, entry, options, report)?
+                delimited::table(&text, entry, limits, options, report)?
             }
         }
     };
-    check_cells(name, table.rows.len(), table.headers.len())?;
+    limits.check(table.rows.len(), table.headers.len())?;
     Ok(table)
 }

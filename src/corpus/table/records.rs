@@ -8,16 +8,17 @@ use regex::Captures;
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Cell, Row, Table, check_cells, place};
-use crate::corpus::files::{check_size, damaged, expansion_limit};
+use super::{Cell, Limits, Row, Table, place};
+use crate::corpus::files::damaged;
 use crate::corpus::pattern;
 use crate::{Error, Result, interrupt};
 
 const SHAPE: &str = "Give one JSON object for each document, on a line of its own or in one list.";
 
 /// Objects one after another, or a list of them, which may be wrapped in an object.
-pub fn json(text: &str, name: &str) -> Result<Table> {
-    let mut records = Records::new(name);
+pub fn json(text: &str, limits: Limits) -> Result<Table> {
+    limits.check_json(text.as_bytes())?;
+    let (name, mut records) = (limits.place, Records::new(limits));
     let text = with_nulls(text);
     let mut values = serde_json::Deserializer::from_str(&text).into_iter::<Value>().peekable();
     while let Some(value) = values.next() {
@@ -48,19 +49,22 @@ fn with_nulls(text: &str) -> Cow<'_, str> {
     })
 }
 
-pub fn parquet(bytes: Vec<u8>, name: &str) -> Result<Table> {
-    let limit = expansion_limit(bytes.len());
+pub fn parquet(bytes: Vec<u8>, limits: Limits) -> Result<Table> {
+    let name = limits.place;
     let read = || {
         let reader = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(damaged(name))?;
         let (file, groups) = (reader.metadata().file_metadata(), reader.metadata().row_groups());
-        check_cells(name, file.num_rows() as usize, file.schema_descr().num_columns())?;
+        limits.check(file.num_rows() as usize, file.schema_descr().num_columns())?;
+        // A cell may be a list.
+        let values =
+            groups.iter().flat_map(|group| group.columns()).map(|column| column.num_values() as usize);
+        limits.check_cells(values.fold(0, usize::saturating_add))?;
         let declared = groups.iter().map(|group| group.total_byte_size() as u64).fold(0, u64::saturating_add);
-        check_size(name, declared, limit)?;
-        let mut records = Records::new(name);
+        limits.check_text(declared)?;
+        let mut records = Records::new(limits);
         for row in reader.get_row_iter(None).map_err(damaged(name))? {
             records.push(row.map_err(damaged(name))?.to_json_value())?;
-            // A dictionary lets a small file repeat a long text.
-            check_size(name, records.text_bytes, limit)?;
+            limits.check_text(records.text_bytes)?;
         }
         Ok(records.table)
     };
@@ -69,16 +73,24 @@ pub fn parquet(bytes: Vec<u8>, name: &str) -> Result<Table> {
         .unwrap_or_else(|| Err(damaged(name)("it is not Parquet of a known kind")))
 }
 
-struct Records {
+struct Records<'a> {
+    limits: Limits<'a>,
     table: Table,
     file: Arc<str>,
     columns: FxHashMap<String, usize>,
     text_bytes: u64,
 }
 
-impl Records {
-    fn new(name: &str) -> Self {
-        Self { table: Table::new(name, &[]), file: name.into(), columns: FxHashMap::default(), text_bytes: 0 }
+impl<'a> Records<'a> {
+    fn new(limits: Limits<'a>) -> Self {
+        let name = limits.place;
+        Self {
+            limits,
+            table: Table::new(name, &[]),
+            file: name.into(),
+            columns: FxHashMap::default(),
+            text_bytes: 0,
+        }
     }
 
     fn push(&mut self, record: Value) -> Result<()> {
@@ -90,7 +102,7 @@ impl Records {
         let mut row = Row { file: Arc::clone(&self.file), number, cells: Vec::new() };
         members.into_iter().for_each(|(key, value)| self.put(&mut row, key.trim().to_owned(), value));
         self.table.rows.push(row);
-        check_cells(&self.file, number, self.table.headers.len())
+        self.limits.check(number, self.table.headers.len())
     }
 
     /// A nested object gives columns such as `meta.level`. The parsers bound the depth.

@@ -1,12 +1,12 @@
 //! Excel and OpenDocument workbooks.
 
 use std::collections::BTreeMap;
-use std::io::Cursor;
+use std::io::{BufReader, Cursor};
 use std::sync::Arc;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 
-use super::{Cell, Row, check_cells, folded};
+use super::{Cell, Limits, Row, folded};
 use crate::corpus::Report;
 use crate::corpus::files::{self, damaged};
 use crate::corpus::report::{listed, quoted};
@@ -15,13 +15,16 @@ use crate::{Error, Result, interrupt};
 type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
 
 /// The rows of the named or numbered sheet, or else of the visible sheet with most in it.
-pub fn rows(bytes: &[u8], name: &str, sheet: Option<&str>, report: &mut Report) -> Result<Vec<Row>> {
+pub fn rows(bytes: &[u8], limits: Limits, sheet: Option<&str>, report: &mut Report) -> Result<Vec<Row>> {
+    let name = limits.place;
     if bytes.starts_with(b"PK") {
-        // calamine unpacks without a limit.
-        files::unzip(bytes, name, |_| true)?;
+        // calamine unpacks without a limit, and builds all the sheets of OpenDocument at once.
+        files::read_zip(bytes, name, |path, content| match path.as_str() {
+            "content.xml" => limits.check_open_document(BufReader::new(content)),
+            _ => std::io::copy(content, &mut std::io::sink()).map(drop).map_err(damaged(name)),
+        })?;
     }
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged(name))?;
-    let limit = files::expansion_limit(bytes.len());
     if let Some(sheet) = sheet {
         let sheets = workbook.sheet_names();
         let numbered = || sheets.get(sheet.parse::<usize>().ok()?.checked_sub(1)?);
@@ -30,14 +33,14 @@ pub fn rows(bytes: &[u8], name: &str, sheet: Option<&str>, report: &mut Report) 
             let remedy = format!("Its sheets are {}.", listed(&sheets));
             Error::input(name, format!("there is no sheet `{sheet}`"), remedy)
         })?;
-        return read_sheet(&mut workbook, found, name, limit);
+        return read_sheet(&mut workbook, found, limits);
     }
     let shown = workbook.sheets_metadata().iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
     let shown: Vec<String> =
         shown.filter(|sheet| sheet.typ == SheetType::WorkSheet).map(|sheet| sheet.name.clone()).collect();
     let (mut fullest, mut most, mut used) = (None, 0, 0);
     for sheet in &shown {
-        let rows = read_sheet(&mut workbook, sheet, name, limit)?;
+        let rows = read_sheet(&mut workbook, sheet, limits)?;
         let size: usize = rows.iter().flat_map(|row| &row.cells).map(|cell| cell.text().len()).sum();
         used += usize::from(size > 0);
         if size > most {
@@ -55,8 +58,9 @@ pub fn rows(bytes: &[u8], name: &str, sheet: Option<&str>, report: &mut Report) 
     Ok(rows)
 }
 
-fn read_sheet(workbook: &mut Workbook, sheet: &str, name: &str, limit: u64) -> Result<Vec<Row>> {
-    let mut grid = Grid { file: name.into(), rows: BTreeMap::new(), width: 0, text_bytes: 0, limit };
+fn read_sheet(workbook: &mut Workbook, sheet: &str, limits: Limits) -> Result<Vec<Row>> {
+    let name = limits.place;
+    let mut grid = Grid { file: name.into(), rows: BTreeMap::new(), width: 0, text_bytes: 0, limits };
     if let Sheets::Xlsx(workbook) = workbook {
         // Cell by cell, because a stray cell in a far corner would make the whole range huge.
         let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged(name))?;
@@ -66,6 +70,11 @@ fn read_sheet(workbook: &mut Workbook, sheet: &str, name: &str, limit: u64) -> R
         drop(reader);
         for merged in workbook.merge_cells_by_sheet_name(sheet).map_err(damaged(name))? {
             grid.fill_down(merged.start, merged.end.0)?;
+        }
+    } else if let Sheets::Xlsb(workbook) = workbook {
+        let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged(name))?;
+        while let Some(found) = reader.next_cell().map_err(damaged(name))? {
+            grid.put(found.get_position(), cell(found.get_value().clone().into()))?;
         }
     } else {
         let range = workbook.worksheet_range(sheet).map_err(damaged(name))?;
@@ -79,25 +88,25 @@ fn read_sheet(workbook: &mut Workbook, sheet: &str, name: &str, limit: u64) -> R
     Ok(rows)
 }
 
-struct Grid {
+struct Grid<'a> {
     file: Arc<str>,
     rows: BTreeMap<u32, Row>,
     width: usize,
-    /// Counted against `limit`, because a small file can put one long text in many cells.
     text_bytes: u64,
-    limit: u64,
+    limits: Limits<'a>,
 }
 
-impl Grid {
+impl Grid<'_> {
     fn put(&mut self, (row, column): (u32, u32), cell: Cell) -> Result<()> {
         interrupt::check()?;
         if let Cell::Text(text) = &cell {
             self.text_bytes += text.len() as u64;
-            files::check_size(&self.file, self.text_bytes, self.limit)?;
+            self.limits.check_text(self.text_bytes)?;
         }
         if cell != Cell::Empty {
             self.width = self.width.max(column as usize + 1);
-            check_cells(&self.file, self.rows.len() + 1, self.width)?;
+            let rows = self.rows.len() + usize::from(!self.rows.contains_key(&row));
+            self.limits.check(rows, self.width)?;
             let empty = || Row { file: Arc::clone(&self.file), number: row as usize + 1, cells: Vec::new() };
             self.rows.entry(row).or_insert_with(empty).set(column as usize, cell);
         }
