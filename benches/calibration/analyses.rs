@@ -215,6 +215,8 @@ fn designs() -> Vec<Design> {
         ),
         Design::new("200 rows, non-zero in 20, a rare level", &[1; 200], Sparse(20), Target::RareLevel, 1.2),
         Design::new("12 groups of 10", &[10; 12], Normal, Target::Normal, 0.5),
+        Design::new("40 groups of 4, unequal variances", &[4; 40], Normal, Target::UnequalVariances, 0.7)
+            .between(1.0, 0.5),
         Design::new("100 groups of 3", &[3; 100], Normal, Target::Normal, 0.2),
         Design::new("40 groups of 2 to 80", &unequal, Normal, Target::Normal, 0.4),
         Design::new("40 groups of 2 to 80, one value in each", &unequal, Normal, Target::Normal, 0.6)

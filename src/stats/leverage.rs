@@ -17,11 +17,10 @@ const FITTED_EXACTLY: f64 = 1e-8;
 /// The multiplications that one estimate's degrees of freedom may spend on pairs of groups.
 const MOST_PRODUCTS: usize = 1 << 26;
 
-/// Multiplies each group's values by (I − H) to the power of −`exponent`.
+/// Multiplies each group's values by the inverse of I − H.
 pub struct Leverage<'a> {
     groups: &'a Groups,
     basis: Mat<f64>,
-    exponent: f64,
     /// The trace of each group's H.
     traces: Vec<f64>,
     high: Vec<Spectrum>,
@@ -36,7 +35,7 @@ struct Spectrum {
 
 impl<'a> Leverage<'a> {
     /// `None` if a decomposition does not converge.
-    pub fn new(design: MatRef<f64>, groups: &'a Groups, exponent: f64) -> Option<Self> {
+    pub fn new(design: MatRef<f64>, groups: &'a Groups) -> Option<Self> {
         let basis = design.qr().compute_thin_Q();
         let mut of_rows = vec![0.0; basis.nrows()];
         for column in 0..basis.ncols() {
@@ -46,12 +45,12 @@ impl<'a> Leverage<'a> {
         let spectrum = |rows: Vec<usize>| {
             let own = Mat::from_fn(rows.len(), basis.ncols(), |row, column| basis[(rows[row], column)]);
             let parts = own.thin_svd().ok()?;
-            let factors = parts.S().column_vector().iter().map(|value| factor(value * value, exponent));
+            let factors = parts.S().column_vector().iter().map(|value| factor(value * value));
             Some(Spectrum { rows, vectors: parts.U().to_owned(), factors: factors.collect() })
         };
         let high = groups.members(|group| groups.are_shared() && traces[group] > HIGH_LEVERAGE);
         let high = high.map(spectrum).collect::<Option<_>>()?;
-        Some(Self { groups, basis, exponent, traces, high })
+        Some(Self { groups, basis, traces, high })
     }
 
     fn columns(&self) -> impl Iterator<Item = &[f64]> {
@@ -61,7 +60,7 @@ impl<'a> Leverage<'a> {
     pub fn adjust(&self, weights: &[f64]) -> Vec<f64> {
         if !self.groups.are_shared() {
             let rows = weights.iter().zip(&self.traces);
-            return rows.map(|(weight, &leverage)| weight * factor(leverage, self.exponent)).collect();
+            return rows.map(|(weight, &leverage)| weight * factor(leverage)).collect();
         }
         let (mut adjusted, mut term) = (weights.to_vec(), weights.to_vec());
         for Spectrum { rows, vectors, factors } in &self.high {
@@ -71,24 +70,23 @@ impl<'a> Leverage<'a> {
                 rows.iter().zip(vector.iter()).for_each(|(&row, value)| adjusted[row] += added * value);
             }
         }
-        // The other groups take the binomial series in H.
+        // The other groups take the series I + H + H² + …
         let length = |values: &[f64]| ColRef::from_slice(values).norm_max();
-        let (negligible, mut power) = (SERIES_TOLERANCE * length(weights), 0.0);
+        let negligible = SERIES_TOLERANCE * length(weights);
         while length(&term) > negligible {
-            term = self.project(&term, (self.exponent + power) / (power + 1.0));
+            term = self.project(&term);
             adjusted.iter_mut().zip(&term).for_each(|(sum, term)| *sum += term);
-            power += 1.0;
         }
         adjusted
     }
 
-    /// `scale` × H × `values`, within each group.
-    fn project(&self, values: &[f64], scale: f64) -> Vec<f64> {
+    /// H × `values`, within each group.
+    fn project(&self, values: &[f64]) -> Vec<f64> {
         let mut projected = vec![0.0; values.len()];
         for column in self.columns() {
             let totals = self.groups.products(column, values);
             for ((sum, value), &group) in projected.iter_mut().zip(column).zip(self.groups.of_rows()) {
-                *sum += scale * value * totals[group];
+                *sum += value * totals[group];
             }
         }
         projected
@@ -126,12 +124,8 @@ impl<'a> Leverage<'a> {
     }
 }
 
-fn factor(leverage: f64, exponent: f64) -> f64 {
-    match 1.0 - leverage {
-        ..FITTED_EXACTLY => 0.0,
-        left if exponent == 1.0 => left.recip(),
-        left => left.powf(-exponent),
-    }
+fn factor(leverage: f64) -> f64 {
+    if 1.0 - leverage < FITTED_EXACTLY { 0.0 } else { (1.0 - leverage).recip() }
 }
 
 /// Of the values, and of their squares.

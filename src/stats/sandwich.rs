@@ -8,35 +8,13 @@ use super::groups::Groups;
 use super::leverage::{Leverage, sums};
 use super::pooled::Pooled;
 
-/// Sizes whose standard deviation passes this share of their mean are too unequal for CR2.
-const UNEQUAL_SIZES: f64 = 0.75;
 /// The skewness of an estimate beyond which its robust error is smallest just when the estimate strays.
 const SKEWED: f64 = 0.1;
 /// With fewer degrees of freedom, the residuals that count can all be alike by chance.
 const FEW_DEGREES: f64 = 30.0;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Estimator {
-    /// The jackknife of single rows.
-    Hc3,
-    /// Bell and McCaffrey's bias-reduced linearisation.
-    Cr2,
-    /// The jackknife of groups. CR2 runs small where one large group has an effect of its own.
-    Cr3,
-}
-
-impl Estimator {
-    pub fn for_groups(groups: &Groups) -> Self {
-        let (rows, squares) = sums(groups.sizes().into_iter());
-        let variation = squares * groups.count() as f64 / (rows * rows) - 1.0;
-        match groups.are_shared() {
-            false => Self::Hc3,
-            true if variation > UNEQUAL_SIZES.powi(2) => Self::Cr3,
-            true => Self::Cr2,
-        }
-    }
-}
-
+/// The jackknife of groups (CR3), which for single rows is HC3. CR2 is narrower, and runs small where one
+/// group is large or the groups' variances differ.
 pub struct Sandwich<'a> {
     groups: &'a Groups,
     residuals: &'a [f64],
@@ -57,9 +35,8 @@ pub struct Spread {
 impl<'a> Sandwich<'a> {
     /// The columns of `design` include the intercept.
     pub fn new(design: MatRef<f64>, residuals: &'a [f64], groups: &'a Groups) -> Self {
-        let exponent = if Estimator::for_groups(groups) == Estimator::Cr2 { 0.5 } else { 1.0 };
         let pooled = Pooled::new(residuals, design.ncols(), groups);
-        Self { groups, residuals, leverage: Leverage::new(design, groups, exponent), pooled }
+        Self { groups, residuals, leverage: Leverage::new(design, groups), pooled }
     }
 
     /// `None` where a few groups carry the estimate.

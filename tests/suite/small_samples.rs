@@ -26,7 +26,7 @@ fn made(header: &str, rows: usize, mut line: impl FnMut(usize, &mut Rng) -> Vec<
 }
 
 /// The expected values are from the definitions, with whole n × n matrices in NumPy. Those of HC3 are also
-/// statsmodels', and those of CR3 also come from refitting without each group.
+/// statsmodels', and the errors by site also come from refitting without each group.
 #[test]
 fn errors_and_degrees_of_freedom_match_their_definitions() {
     let bench = table(
@@ -48,15 +48,15 @@ fn errors_and_degrees_of_freedom_match_their_definitions() {
         ),
         (
             "forty",
-            "CR2",
-            [0.104_414_738_208, 37.701_960_408],
-            [0.094_241_110_009, 25.430_654_037, 0.033_670_710_841],
+            "CR3",
+            [0.107_345_259_810, 37.557_959_574],
+            [0.096_762_909_129, 24.978_762_169, 0.038_331_009_994],
         ),
         (
             "eight",
-            "CR2",
-            [0.069_490_998_115, 6.961_659_227],
-            [0.111_828_232_244, 6.349_247_977, 0.104_635_486_244],
+            "CR3",
+            [0.076_180_566_131, 6.961_093_911],
+            [0.119_786_937_980, 6.225_492_249, 0.125_944_533_465],
         ),
         (
             "site",
@@ -77,8 +77,8 @@ fn errors_and_degrees_of_freedom_match_their_definitions() {
     }
     // Controls that fit a group and a row exactly leave the other terms their tests.
     let rows = bench.rows(&["regress t predictors=x controls=one_group+one_row group=eight"]);
-    close(&rows[1]["se"], 0.104_521_486_526);
-    close(&rows[1]["df"], 6.689_523_805);
+    close(&rows[1]["se"], 0.110_648_305_413);
+    close(&rows[1]["df"], 6.627_814_108);
     assert!(rows[2]["p"].is_null() && rows[3]["p"].is_null());
 }
 

@@ -4,36 +4,31 @@ use super::{Complete, some_of};
 use crate::render::count;
 use crate::stats::groups::Groups;
 use crate::stats::regression::{Coefficient, Errors};
-use crate::stats::sandwich::Estimator;
 use crate::{Error, Result};
 
 /// Names the method, and refuses to cluster a single group.
 pub(super) fn notice(corpus: &str, groups: &Groups, errors: Errors) -> Result<String> {
     const CLASSICAL: &str = "Errors are classical: they hold for independent rows with equal variances.";
     const DEGREES: &str = "with Satterthwaite's degrees of freedom";
-    let clustered = |method: &str| {
-        format!(
-            "Errors are clustered by group ({method}, {DEGREES}); `group=none` takes the rows as independent."
-        )
-    };
-    Ok(match (errors, Estimator::for_groups(groups)) {
-        (Errors::Classical, Estimator::Hc3) => CLASSICAL.to_owned(),
-        (Errors::Classical, _) => {
-            format!("{CLASSICAL} These rows fall in {}, which they ignore.", count(groups.count(), "group"))
-        }
-        (_, Estimator::Hc3) => format!(
+    match (errors, groups.are_shared()) {
+        (Errors::Classical, false) => Ok(CLASSICAL.to_owned()),
+        (Errors::Classical, true) => Ok(format!(
+            "{CLASSICAL} These rows fall in {}, which they ignore.",
+            count(groups.count(), "group")
+        )),
+        (Errors::Robust, false) => Ok(format!(
             "Errors allow for unequal variances (HC3, {DEGREES}); `errors=classical` assumes equal ones."
-        ),
-        _ if groups.count() == 1 => {
-            return Err(Error::input(
-                corpus,
-                "all the rows used are in one group, so errors cannot be clustered",
-                "Add `group=none` to take the rows as independent.",
-            ));
-        }
-        (_, Estimator::Cr2) => clustered("CR2"),
-        (_, Estimator::Cr3) => clustered("the jackknife, CR3, since their sizes differ widely"),
-    })
+        )),
+        (Errors::Robust, true) if groups.count() == 1 => Err(Error::input(
+            corpus,
+            "all the rows used are in one group, so errors cannot be clustered",
+            "Add `group=none` to take the rows as independent.",
+        )),
+        (Errors::Robust, true) => Ok(format!(
+            "Errors are clustered by group (the jackknife, CR3, {DEGREES}); `group=none` takes the rows as \
+             independent."
+        )),
+    }
 }
 
 /// Why these have an estimate and nothing more.
