@@ -13,6 +13,7 @@ pub static CONSTANT: Learner = Learner {
     serves: Serves::Both,
     reads: None,
     settings: &[],
+    weight_search: None,
     fit: |task, _| Ok(Box::new(constant(task))),
 };
 

@@ -63,7 +63,7 @@ impl Model for Balanced {
         Ok(self.reweigh(self.model.predict(matrix)?))
     }
 
-    fn shortcut<'a>(&'a self, matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, matrix: &Matrix) -> Option<Shortcut<'_>> {
         let plain = self.model.shortcut(matrix)?;
         Some(Box::new(move |columns, order| self.reweigh(plain(columns, order))))
     }

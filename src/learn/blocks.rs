@@ -17,6 +17,8 @@ pub struct Block {
     pub columns: Columns<f32>,
     /// How many of the last columns stand for fragments of the terms in the others.
     pub fragments: usize,
+    /// What the columns have been multiplied by. Once a block has a weight, none is chosen for its matrix.
+    pub weight: Option<f32>,
     /// A block that has these has no columns, so a model that reads numbers alone sees nothing of it.
     pub texts: Option<Texts>,
     derived: Derived,
@@ -53,19 +55,43 @@ impl Block {
     }
 
     pub fn with_fragments(columns: Columns<f32>, fragments: usize) -> Arc<Self> {
-        Arc::new(Self { columns, fragments, texts: None, derived: Derived::default() })
+        Arc::new(Self { columns, fragments, weight: None, texts: None, derived: Derived::default() })
     }
 
     pub fn of_texts(texts: Texts) -> Arc<Self> {
         let columns = Columns::Dense(Dense::new(texts.rows.len(), 0, Vec::new()));
-        Arc::new(Self { columns, fragments: 0, texts: Some(texts), derived: Derived::default() })
+        Arc::new(Self {
+            columns,
+            fragments: 0,
+            weight: None,
+            texts: Some(texts),
+            derived: Derived::default(),
+        })
     }
 
     pub fn select_rows(&self, rows: &[usize]) -> Arc<Self> {
         match &self.texts {
             Some(texts) => Self::of_texts(texts.select_rows(rows)),
-            None => Self::with_fragments(self.columns.select_rows(rows), self.fragments),
+            None => self.with(self.columns.select_rows(rows), self.weight),
         }
+    }
+
+    /// A copy with every value multiplied by `weight`.
+    pub fn weighted(&self, weight: f32) -> Arc<Self> {
+        let mut columns = self.columns.clone();
+        let (Columns::Dense(Dense { values, .. }) | Columns::Sparse(Sparse { values, .. })) = &mut columns;
+        values.iter_mut().for_each(|value| *value *= weight);
+        self.with(columns, Some(weight))
+    }
+
+    fn with(&self, columns: Columns<f32>, weight: Option<f32>) -> Arc<Self> {
+        let (fragments, texts) = (self.fragments, self.texts.clone());
+        Arc::new(Self { columns, fragments, weight, texts, derived: Derived::default() })
+    }
+
+    /// What its weight makes of its share in a sum of squares.
+    pub fn squared_weight(&self) -> f32 {
+        self.weight.unwrap_or(1.0).powi(2)
     }
 
     /// The block's one value of type `T`, such as its bins or its Gram matrix, computed on first use.
@@ -80,6 +106,12 @@ pub struct Matrix {
     rows: usize,
     blocks: Vec<Arc<Block>>,
     derived: Derived,
+}
+
+impl Clone for Matrix {
+    fn clone(&self) -> Self {
+        Self::new(self.rows, self.blocks.clone())
+    }
 }
 
 impl Matrix {
@@ -181,13 +213,17 @@ impl Matrix {
 impl<T: Copy + Into<f64>> Dense<T> {
     /// Each column's mean and population variance; zeros if there are no rows.
     pub fn moments(&self) -> Vec<(f64, f64)> {
-        let count = self.rows.max(1) as f64;
+        self.moments_of(&Vec::from_iter(0..self.rows))
+    }
+
+    pub fn moments_of(&self, rows: &[usize]) -> Vec<(f64, f64)> {
+        let count = rows.len().max(1) as f64;
         let (mut means, mut squares) = (vec![0.0; self.columns], vec![0.0; self.columns]);
-        for row in 0..self.rows {
+        for &row in rows {
             means.iter_mut().zip(self.row(row)).for_each(|(sum, &value)| *sum += value.into());
         }
         means.iter_mut().for_each(|sum| *sum /= count);
-        for row in 0..self.rows {
+        for &row in rows {
             for ((sum, mean), &value) in squares.iter_mut().zip(&means).zip(self.row(row)) {
                 *sum += (value.into() - mean).powi(2);
             }

@@ -32,6 +32,7 @@ pub static LEARNER: Learner = Learner {
             .or("50"),
         WEIGHTS,
     ],
+    weight_search: None,
     fit,
 };
 
@@ -140,7 +141,7 @@ impl Model for Boost {
         Ok(self.link.predictions(trees::add_up(&self.baseline, &self.trees, matrix)?))
     }
 
-    fn shortcut<'a>(&'a self, matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, matrix: &Matrix) -> Option<Shortcut<'_>> {
         trees::shortcut(&self.baseline, &self.trees, matrix, |sums| self.link.predictions(sums))
     }
 

@@ -25,6 +25,7 @@ pub static LEARNER: Learner = Learner {
         TRIES,
         WEIGHTS,
     ],
+    weight_search: None,
     fit,
 };
 
@@ -48,7 +49,7 @@ fn fit(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
     let streams: Vec<Rng> = (0..settings.whole("trees").unwrap_or(1)).map(|_| random.fork()).collect();
     let trees = streams.into_par_iter().map(|mut random| {
         let sample = bootstrap(targets.rows, &mut random);
-        let fill_leaf = |rows: &[u32], leaf: &mut [f64]| average(&targets, rows, &sample.weights, leaf);
+        let fill_leaf = |rows: &[u32], leaf: &mut [f64]| sample.average(&targets, rows, leaf);
         grower.grow(&outcomes, &sample, limits, random, targets.columns, fill_leaf)
     });
     Ok(Box::new(Forest { trees: trees.collect::<Result<_>>()?, levels }))
@@ -80,14 +81,6 @@ fn bootstrap(rows: usize, random: &mut Rng) -> Sample {
     sample
 }
 
-fn average(targets: &Dense<f64>, rows: &[u32], weights: &[f32], means: &mut [f64]) {
-    let weight = |row: u32| f64::from(weights[row as usize]);
-    let total: f64 = rows.iter().map(|&row| weight(row)).sum();
-    for (output, mean) in means.iter_mut().enumerate() {
-        *mean = rows.iter().map(|&row| weight(row) * targets.row(row as usize)[output]).sum::<f64>() / total;
-    }
-}
-
 impl Forest {
     fn zeros(&self) -> Vec<f64> {
         vec![0.0; self.levels.unwrap_or(1)]
@@ -107,7 +100,7 @@ impl Model for Forest {
         Ok(self.read(trees::add_up(&self.zeros(), &self.trees, matrix)?))
     }
 
-    fn shortcut<'a>(&'a self, matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, matrix: &Matrix) -> Option<Shortcut<'_>> {
         trees::shortcut(&self.zeros(), &self.trees, matrix, |sums| self.read(sums))
     }
 }

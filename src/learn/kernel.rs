@@ -60,6 +60,10 @@ impl Space {
         Self { scale: gamma.sqrt(), centres, places, dense_width, is_linear: false }
     }
 
+    pub fn gamma(&self) -> f64 {
+        self.scale.powi(2)
+    }
+
     /// The same space with gamma multiplied by `factor`.
     pub fn sharpened(self, factor: f64) -> Self {
         Self { scale: self.scale * factor.sqrt(), ..self }

@@ -74,18 +74,21 @@ impl Kernels {
     }
 
     /// An RBF kernel for each block, with weights that sum to 1. The dense blocks together weigh as much as
-    /// one sparse block, and share that weight by the square roots of their widths.
+    /// one sparse block, and share that weight by the square roots of their widths. A block's own weight
+    /// goes to its kernel, and leaves the kernel's breadth as it is.
     pub fn of_each_family(matrix: &Matrix, gamma: Option<f64>) -> Self {
         let (dense, sparse) = matrix.dense_and_sparse();
         let root = |block: usize| (matrix.blocks()[block].columns.width() as f32).sqrt();
         let roots: f32 = dense.iter().map(|&block| root(block)).sum();
-        let kinds = (usize::from(!dense.is_empty()) + sparse.len()) as f32;
+        let own = |block: usize| matrix.blocks()[block].squared_weight();
+        let kinds: f32 = dense.first().into_iter().chain(&sparse).map(|&block| own(block)).sum();
         let shares = dense.iter().map(|&block| (block, root(block) / roots));
         let part = |(block, share): (usize, f32)| Part {
-            weight: share / kinds,
-            ..Part::rbf(matrix, vec![block], gamma)
+            weight: share * own(block) / kinds,
+            ..Part::rbf(matrix, vec![block], gamma.map(|gamma| gamma / f64::from(own(block))))
         };
-        let parts: Vec<Part> = shares.chain(sparse.iter().map(|&block| (block, 1.0))).map(part).collect();
+        let shares = shares.chain(sparse.iter().map(|&block| (block, 1.0)));
+        let parts: Vec<Part> = shares.filter(|&(block, _)| own(block) > 0.0).map(part).collect();
         if parts.is_empty() { Self::single(matrix, Space::new(matrix, gamma)) } else { Self { parts } }
     }
 
@@ -101,6 +104,11 @@ impl Kernels {
     pub fn embed(&self, matrix: &Matrix) -> Embedded {
         Embedded(self.parts.iter().map(|part| (part.weight, part.points(matrix))).collect())
     }
+}
+
+/// The product of every two rows, with the dense columns centred, laid out as by [`Embedded::gram`].
+pub fn linear_gram(matrix: &Matrix) -> Result<Vec<f32>> {
+    Kernels::single(matrix, Space::new(matrix, Some(1.0)).linear()).embed(matrix).gram()
 }
 
 /// Rows as the points of each kernel, with its weight. There is at least one kernel.

@@ -8,9 +8,11 @@ use linfa::traits::Fit;
 use linfa_elasticnet::ElasticNet;
 use ndarray::{Array1, Array2, ShapeBuilder};
 
-use super::linear::penalty::{self, ALPHA, C, Descent, ladder, search_splits};
+use super::linear::penalty::{self, ALPHA, C, Descent, ladder};
 use super::linear::weights::Weights;
 use super::linear::{Linear, Unit};
+use super::tuning::{Split, search_splits};
+use super::weighting::SPARSE_WEIGHT;
 use super::{Learner, Model, Serves, Target, Task};
 use crate::matrix::Dense;
 use crate::settings::Settings;
@@ -20,10 +22,16 @@ pub static LASSO: Learner = Learner {
     name: "lasso",
     summary: "Least squares with an L1 penalty, which keeps few features",
     source: "Tibshirani (1996), Regression shrinkage and selection via the lasso",
-    version: 1,
+    version: 2,
     serves: Serves::Scores { for_levels: "logistic" },
     reads: None,
-    settings: &[C, ALPHA],
+    settings: &[C, ALPHA, SPARSE_WEIGHT],
+    weight_search: Some(|task, settings| {
+        let ((unit, targets), splits) = (standardised(task)?, search_splits(task));
+        penalty::search_weight(settings, |weight| {
+            Ok(Trial::best(&weight.apply(task.matrix).to_dense(LASSO.name)?, &targets, unit, &splits)?.error)
+        })
+    }),
     fit,
 };
 
@@ -45,39 +53,64 @@ const PADDED_ROWS: usize = 10_000;
 const FIRST_COLUMNS: usize = 16;
 
 fn fit(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
-    let Target::Scores(scores) = task.target else { return Err(LASSO.wrong_target()) };
+    let (unit, targets) = standardised(task)?;
     let given = penalty::given(settings)?;
     let dense = task.matrix.to_dense(LASSO.name)?;
+    let Trial { c, kept, .. } = match given {
+        Some(c) => Trial { c, ..Trial::default() },
+        None => Trial::best(&dense, &targets, unit, &search_splits(task))?,
+    };
+    let mut whole = Lasso { kept, ..Lasso::new(&dense, &targets, (0..dense.rows).collect()) };
+    whole.solve(alpha(c, unit), ROUGH)?;
+    whole.solve(alpha(c, unit), EXACT)?;
+    Ok(Linear::of_scores(whole.weights(), unit, given.is_none().then_some(c)))
+}
+
+fn standardised(task: &Task) -> Result<(Unit, Vec<f64>)> {
+    let Target::Scores(scores) = task.target else { return Err(LASSO.wrong_target()) };
     let unit = Unit::of(scores);
-    let targets: Vec<f64> = scores.iter().map(|&score| unit.standardise(score)).collect();
-    let alpha = |c: f64| (c * unit.spread).recip();
-    let mut whole = Lasso::new(&dense, &targets, (0..dense.rows).collect());
-    let mut c = given.unwrap_or(1.0);
-    if given.is_none() {
-        let splits = search_splits(task);
+    Ok((unit, scores.iter().map(|&score| unit.standardise(score)).collect()))
+}
+
+/// The penalty for standardised scores.
+fn alpha(c: f64, unit: Unit) -> f64 {
+    (c * unit.spread).recip()
+}
+
+/// Rough fits at one `c`, one for each fold.
+#[derive(Default)]
+struct Trial {
+    c: f64,
+    /// Of the held-out rows.
+    error: f64,
+    /// The first fold's weights, from which the fit to all rows starts.
+    kept: Vec<(usize, f64)>,
+}
+
+impl Trial {
+    fn best(dense: &Dense<f64>, targets: &[f64], unit: Unit, splits: &[Split]) -> Result<Self> {
         let mut folds: Vec<Lasso> =
-            splits.iter().map(|split| Lasso::new(&dense, &targets, split.training.clone())).collect();
-        let mut descent = Descent::default();
+            splits.iter().map(|split| Lasso::new(dense, targets, split.training.clone())).collect();
+        let (mut best, mut descent) = (Self::default(), Descent::default());
         // The first penalty is strong enough to keep no column.
-        let strongest = whole.pulls().into_iter().fold(0.0, f64::max);
-        for candidate in ladder((strongest * unit.spread).recip(), &RUNGS) {
+        let strongest =
+            Lasso::new(dense, targets, (0..dense.rows).collect()).pulls().into_iter().fold(0.0, f64::max);
+        for c in ladder((strongest * unit.spread).recip(), &RUNGS) {
             let mut error = 0.0;
-            for (fold, split) in folds.iter_mut().zip(&splits) {
-                fold.solve(alpha(candidate), ROUGH)?;
+            for (fold, split) in folds.iter_mut().zip(splits) {
+                fold.solve(alpha(c, unit), ROUGH)?;
                 error += split.held.iter().map(|&row| fold.residual(row).powi(2)).sum::<f64>();
             }
             if descent.improves(error) {
-                c = candidate;
-                whole.kept = folds.first().map(|fold| fold.kept.clone()).unwrap_or_default();
+                best =
+                    Self { c, error, kept: folds.first().map(|fold| fold.kept.clone()).unwrap_or_default() };
             }
             if descent.is_over() {
                 break;
             }
         }
+        Ok(best)
     }
-    whole.solve(alpha(c), ROUGH)?;
-    whole.solve(alpha(c), EXACT)?;
-    Ok(Linear::of_scores(whole.weights(), unit, given.is_none().then_some(c)))
 }
 
 /// A fit to some rows.

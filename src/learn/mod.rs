@@ -16,6 +16,7 @@ mod lens;
 mod linear;
 pub mod lsa;
 mod outputs;
+mod shrinkage;
 mod shuffling;
 mod stack;
 pub mod stopping;
@@ -24,6 +25,7 @@ mod tree;
 mod trees;
 pub mod tuning;
 mod unigram;
+mod weighting;
 
 pub use balance::WEIGHTS;
 pub use blocks::{Block, Matrix, Texts};
@@ -74,6 +76,7 @@ crate::saved::kinds! { Model:
     Tree = tree::OneTree,
     Tuned = tuning::Tuned,
     Unigram = unigram::Unigram,
+    Weighted = weighting::Weighted,
 }
 
 pub fn learner(name: &str) -> Option<&'static Learner> {
@@ -92,6 +95,8 @@ pub struct Learner {
     /// A fitted family, as a user would type it, that the model is given in place of the features asked for.
     pub reads: Option<&'static str>,
     pub settings: &'static [Setting],
+    /// `None` if the model ignores the scale of a block, or weighs each block by itself.
+    pub weight_search: Option<weighting::WeightSearch>,
     pub fit: fn(&Task, &Settings) -> Result<Box<dyn Model>>,
 }
 
@@ -160,7 +165,7 @@ pub trait Model: std::any::Any + Send + Sync {
     fn predict(&self, matrix: &Matrix) -> Result<Predictions>;
 
     /// A quicker way than `predict` to predict these rows again and again with a few columns shuffled.
-    fn shortcut<'a>(&'a self, _matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, _matrix: &Matrix) -> Option<Shortcut<'_>> {
         None
     }
 

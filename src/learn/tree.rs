@@ -15,7 +15,10 @@ use smartcore::tree::decision_tree_regressor::{DecisionTreeRegressor, DecisionTr
 
 use super::balance::WEIGHTS;
 use super::linear::Unit;
-use super::trees::{self, DEPTH, Feature, LEAF, Node, Tree};
+use super::linear::calibration::CALIBRATE;
+use super::shrinkage::Shrinkage;
+use super::trees::{self, DEPTH, Feature, Grower, LEAF, Limits, Node, Outcomes, Sample, Tree};
+use super::tuning::calibration_splits;
 use super::{Form, Learner, Matrix, Model, Predictions, Serves, Target, Task, first_largest, outputs};
 use crate::matrix::Dense;
 use crate::settings::Settings;
@@ -26,12 +29,16 @@ pub static LEARNER: Learner = Learner {
     name: "tree",
     summary: "One decision tree, small enough to read",
     source: "Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees",
-    version: 1,
+    version: 2,
     serves: Serves::Both,
     reads: None,
-    settings: &[DEPTH.or("5"), LEAF.or("5"), WEIGHTS],
+    settings: &[DEPTH.or("5"), LEAF.or("5"), CALIBRATE, WEIGHTS],
+    weight_search: None,
     fit,
 };
+
+/// Commoner words are drawn more often, so this many include nearly all that could make a good question.
+const SPARSE_TRIES: usize = 1000;
 
 fn fit(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
     let (depth, leaf) = (settings.whole("depth").unwrap_or(1), settings.whole("leaf").unwrap_or(1));
@@ -44,8 +51,33 @@ fn fit(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
             aside(move || split_scores(&cells, &features, &aims, depth, leaf, seed))?
         }
     };
-    let has_levels = matches!(task.target, Target::Levels { .. });
-    Ok(Box::new(OneTree { tree: with_leaves(nodes, task), has_levels }))
+    let mut tree = with_leaves(nodes, task);
+    if let Target::Levels { levels, .. } = task.target
+        && settings.flag(CALIBRATE.name)
+    {
+        shrinkage(task, levels, depth, leaf)?.apply(&mut tree.leaves);
+    }
+    Ok(Box::new(OneTree { tree, has_levels: matches!(task.target, Target::Levels { .. }) }))
+}
+
+/// How far such a tree's leaves can be trusted. The forest's grower makes the trees of the inner folds,
+/// since all of them take it less time than one takes the library.
+fn shrinkage(task: &Task, levels: &[usize], depth: usize, leaf: usize) -> Result<Shrinkage> {
+    let (grower, targets) = (Grower::new(task.matrix)?, outputs::rows(task.target));
+    let (dense_tries, sparse_tries) = (grower.dense_width(), grower.sparse_width().min(SPARSE_TRIES));
+    let (limits, outcomes) =
+        (Limits { depth, leaf, dense_tries, sparse_tries }, Outcomes::of_levels(&targets));
+    let (mut random, mut held, mut shares) = (fastrand::Rng::with_seed(task.seed), Vec::new(), Vec::new());
+    for mut split in calibration_splits(task) {
+        random.shuffle(&mut split.training);
+        let rows = split.training.iter().map(|&row| row as u32).collect();
+        let sample = Sample { rows, weights: vec![1.0; targets.rows] };
+        let fill_leaf = |rows: &[u32], leaf: &mut [f64]| sample.average(&targets, rows, leaf);
+        let tree = grower.grow(&outcomes, &sample, limits, random.fork(), targets.columns, fill_leaf)?;
+        shares.extend(split.held.iter().flat_map(|&row| tree.leaves.row(tree.leaf(task.matrix, row))));
+        held.extend(split.held);
+    }
+    Ok(Shrinkage::fit(&Dense::new(held.len(), targets.columns, shares), &held, levels))
 }
 
 #[derive(Serialize, Deserialize)]

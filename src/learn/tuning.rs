@@ -2,27 +2,38 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::weighting::{self, SparseWeight};
 use super::{Form, Learner, Matrix, Model, Predictions, Shortcut, Target, Task, balance};
 use crate::settings::Settings;
 use crate::stats::folds::{self, pick};
 use crate::{Result, interrupt};
 
 pub const SEARCH_FOLDS: usize = 5;
+/// Once this many rows are held out, further folds add time and little precision.
+pub(super) const ROWS_TO_CHOOSE: usize = 900;
+pub(super) const ROWS_TO_CALIBRATE: usize = 400;
+/// A margin within about this share of the usual one counts as partly right and partly wrong.
+const SMOOTHING: f64 = 0.1;
 
 /// Fits the candidate that predicts held-out training rows best; the first, if they tie.
-/// There must be at least one.
+/// There must be at least one. Each has its own weight of sparse blocks against dense ones.
 pub fn fit_best(learner: &Learner, candidates: &[Settings], task: &Task) -> Result<Box<dyn Model>> {
-    if let [only] = candidates {
-        return learner.train(task, only);
+    let sparse_weights = candidates.iter().map(|candidate| SparseWeight::of(learner, task, candidate));
+    let sparse_weights = sparse_weights.collect::<Result<Vec<_>>>()?;
+    let train = |task: &Task, index: usize| {
+        weighting::train(learner, task, &candidates[index], sparse_weights[index])
+    };
+    if candidates.len() == 1 {
+        return train(task, 0);
     }
     let balanced = candidates.iter().all(balance::is_asked);
     let weights = if balanced { balance::level_weights(task.target) } else { None };
     let mut losses = vec![Loss::default(); candidates.len()];
     for split in splits(task, SEARCH_FOLDS) {
         let (training, held) = (Subset::new(task, &split.training), task.matrix.select_rows(&split.held));
-        for (candidate, loss) in candidates.iter().zip(&mut losses) {
+        for (candidate, loss) in losses.iter_mut().enumerate() {
             interrupt::check()?;
-            let predictions = learner.train(&training.task(), candidate)?.predict(&held)?;
+            let predictions = train(&training.task(), candidate)?.predict(&held)?;
             loss.add(&predictions, task.target, &split.held, weights.as_deref());
         }
     }
@@ -31,7 +42,7 @@ pub fn fit_best(learner: &Learner, candidates: &[Settings], task: &Task) -> Resu
     let varied =
         winner.iter().filter(|&(name, value)| candidates.iter().any(|other| other.get(name) != Some(value)));
     let winning = varied.map(|(name, value)| (name, value.to_string())).collect();
-    Ok(Box::new(Tuned { model: learner.train(task, winner)?, winning }))
+    Ok(Box::new(Tuned { model: train(task, best)?, winning }))
 }
 
 /// Compared by `error` first.
@@ -66,6 +77,14 @@ impl Loss {
     }
 }
 
+/// How many rows are wrong, given the margin by which each is right. A narrow margin counts in part, so
+/// that a choice does not turn on a few rows at the boundary.
+pub(super) fn smoothed_errors(margins: &[f32]) -> f64 {
+    let usual = margins.iter().map(|&margin| f64::from(margin).abs()).sum::<f64>() / margins.len() as f64;
+    let width = (SMOOTHING * usual).max(f64::MIN_POSITIVE);
+    margins.iter().map(|&margin| (1.0 + (f64::from(margin) / width).exp()).recip()).sum()
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Tuned {
     model: Box<dyn Model>,
@@ -78,7 +97,7 @@ impl Model for Tuned {
         self.model.predict(matrix)
     }
 
-    fn shortcut<'a>(&'a self, matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, matrix: &Matrix) -> Option<Shortcut<'_>> {
         self.model.shortcut(matrix)
     }
 
@@ -110,6 +129,27 @@ pub fn splits(task: &Task, count: usize) -> Vec<Split> {
         .filter(|(training, held)| !training.is_empty() && !held.is_empty())
         .map(|(training, held)| Split { training, held })
         .collect()
+}
+
+/// The folds on which a penalty or a weight is chosen.
+pub(super) fn search_splits(task: &Task) -> Vec<Split> {
+    enough_splits(task, ROWS_TO_CHOOSE)
+}
+
+/// The folds on which scores are turned into probabilities.
+pub(super) fn calibration_splits(task: &Task) -> Vec<Split> {
+    enough_splits(task, ROWS_TO_CALIBRATE)
+}
+
+fn enough_splits(task: &Task, rows: usize) -> Vec<Split> {
+    let mut held = 0;
+    let mut splits = splits(task, SEARCH_FOLDS);
+    splits.retain(|split| {
+        let needed = held < rows;
+        held += split.held.len();
+        needed
+    });
+    splits
 }
 
 /// A copy of some rows of a task.

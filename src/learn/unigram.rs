@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::balance::WEIGHTS;
 use super::classes::Classes;
 use super::linear::calibration::Calibration;
-use super::linear::penalty::search_splits;
+use super::tuning::search_splits;
 use super::{Learner, Matrix, Model, Predictions, Serves, Target, Task};
 use crate::matrix::Dense;
 use crate::settings::{Kind, Setting, Settings};
@@ -34,6 +34,7 @@ pub static LEARNER: Learner = Learner {
         .or("0.25"),
         WEIGHTS,
     ],
+    weight_search: None,
     fit,
 };
 

@@ -49,6 +49,14 @@ pub fn invert(values: &mut [f32], size: usize) -> Option<()> {
     Some(())
 }
 
+/// The lower triangular matrix whose rows have the products in `gram`. `None` if that is not positive definite.
+pub fn cholesky(gram: &[f32], size: usize) -> Option<Dense<f32>> {
+    let factor = MatRef::from_column_major_slice(gram, size, size).llt(Side::Lower).ok()?;
+    let mut values = vec![0.0; size * size];
+    MatMut::from_row_major_slice_mut(&mut values, size, size).copy_from_triangular_lower(factor.L());
+    Some(Dense::new(size, size, values))
+}
+
 fn product(out: &mut [f32], accumulate: Accum, left: View, right: View, scale: f32) {
     let out = MatMut::from_row_major_slice_mut(out, left.0.nrows(), right.0.ncols());
     matmul(out, accumulate, left.0, right.0, scale, Par::Seq);

@@ -5,7 +5,7 @@ use textrung::neural::training::Reader;
 use textrung::saved;
 use textrung::settings::Settings;
 
-use crate::conformance_data::{Answers, Layout, Sample, assert_close};
+use crate::conformance_data::{Answers, Layout, Sample, assert_close, measures, normal};
 
 /// Settings that select other code than the defaults do.
 const VARIANTS: &[(&str, &[(&str, &str)])] = &[
@@ -222,7 +222,7 @@ fn one_feature_is_enough() {
         let (training, test) = case.samples(Layout::Dense);
         let [training, test] = [(training, 1), (test, 2)].map(|(sample, seed)| {
             let sharp: Vec<f64> = sample.answers.values().iter().map(|value| 2.0 * value).collect();
-            let column = crate::conformance_data::measures(&sharp, 1, 1, &mut fastrand::Rng::with_seed(seed));
+            let column = measures(&sharp, 1, 1, &mut fastrand::Rng::with_seed(seed));
             Sample::new(vec![column], sample.answers)
         });
         case.assert_learns(&training, &test, "one feature");
@@ -273,7 +273,7 @@ fn balanced_weights_find_a_rare_level() {
     let [training, test] = [1, 2].map(|seed| {
         let levels: Vec<usize> = (0..480).map(|row| usize::from(row % 8 == 0)).collect();
         let faint: Vec<f64> = levels.iter().map(|&level| 0.5 * level as f64).collect();
-        let column = crate::conformance_data::measures(&faint, 1, 1, &mut fastrand::Rng::with_seed(seed));
+        let column = measures(&faint, 1, 1, &mut fastrand::Rng::with_seed(seed));
         Sample::new(vec![column], Answers::Levels(levels, 2))
     });
     for model in of_numbers().filter(|model| model.settings.iter().any(|setting| setting.name == "weights")) {
@@ -287,4 +287,30 @@ fn balanced_weights_find_a_rare_level() {
     let (ridge, scores) = (learner("ridge").unwrap(), Sample::planted(9, Layout::Dense, false, 1));
     let balanced = Settings::read(ridge.settings, &[("weights", "balanced")]).unwrap();
     assert!(ridge.train(&scores.task(), &balanced).err().unwrap().to_string().contains("holds scores"));
+}
+
+/// The columns repeat one another, which is what misleads a model that takes each for fresh evidence.
+#[test]
+fn models_are_as_sure_as_they_are_right() {
+    for (signal, pattern) in
+        [(0.0, &[0, 1, 2][..]), (0.0, &[0, 1, 1, 1, 1, 1, 1, 2, 2, 3]), (0.6, &[0, 1, 2])]
+    {
+        let [training, test] = [(600, 1), (1500, 2)].map(|(rows, seed)| {
+            let mut random = fastrand::Rng::with_seed(seed);
+            let levels: Vec<usize> = pattern.iter().copied().cycle().take(rows).collect();
+            let hidden =
+                Vec::from_iter(levels.iter().map(|&level| signal * level as f64 + normal(&mut random)));
+            Sample::new(vec![measures(&hidden, 40, 30, &mut random)], Answers::Levels(levels, 4))
+        });
+        for case in cases().filter(|case| case.levels && case.learner.reads.is_none()) {
+            let Predictions { values, probabilities } = case.run(&training, &test);
+            let (probabilities, actual) = (probabilities.unwrap(), test.answers.values());
+            let excess = |row: usize| {
+                probabilities.row(row)[values[row] as usize] - f64::from(values[row] == actual[row])
+            };
+            let excess = (0..actual.len()).map(excess).sum::<f64>() / actual.len() as f64;
+            eprintln!("{case}, signal {signal} {pattern:?}: {excess:.3}");
+            assert!(excess.abs() < 0.5, "{case}, with a signal of {signal}: {excess} too sure");
+        }
+    }
 }

@@ -167,7 +167,8 @@ fn a_tree_gives_the_shares_and_means_of_its_leaves_at_any_scale() {
         let typed = [("depth", "1"), ("leaf", "1")];
         assert_close(&predict("tree", &typed, &scores, &scores).values[3..5], &[0.25, 1.75], 1e-12, "means");
         let levels = as_levels(scores, 3);
-        let shares = predict("tree", &typed, &levels, &levels).probabilities.unwrap();
+        let raw = [typed[0], typed[1], ("calibrate", "no")];
+        let shares = predict("tree", &raw, &levels, &levels).probabilities.unwrap();
         assert_eq!([shares.row(3), shares.row(4)], [[0.75, 0.25, 0.0], [0.0, 0.25, 0.75]]);
     }
 }

@@ -79,7 +79,7 @@ fn svm_matches() {
 
 #[test]
 fn bayes_matches() {
-    check("gaussian_nb", "bayes", &[], LEVELS, 1e-6);
+    check("gaussian_nb", "bayes", &[("calibrate", "no")], LEVELS, 1e-6);
 }
 
 #[test]
@@ -98,7 +98,10 @@ fn bayes_matches_linfa_with_other_smoothing() {
         GaussianNb::params().var_smoothing(0.3).fit(&Dataset::new(records(&training), labels)).unwrap();
     let test_records = records(&test);
     let likelihoods = peer.joint_log_likelihood(test_records.view());
-    let own = training.fit(learner("bayes").unwrap(), &[("smoothing", "0.3")]).predict(&test.matrix).unwrap();
+    let own = training
+        .fit(learner("bayes").unwrap(), &[("smoothing", "0.3"), ("calibrate", "no")])
+        .predict(&test.matrix)
+        .unwrap();
     let own = own.probabilities.unwrap();
     for (row, odds) in (&likelihoods[&2] - &likelihoods[&0]).into_iter().enumerate() {
         assert_close(&[(own.row(row)[2] / own.row(row)[0]).ln()], &[odds], 1e-9, "log odds");
@@ -116,7 +119,7 @@ fn the_summed_kernel_matches() {
 
 #[test]
 fn knn_matches() {
-    check("knn", "knn", &[], LEVELS, 1e-9);
+    check("knn", "knn", &[("calibrate", "no")], LEVELS, 1e-9);
     let fitted = sample("train", 2, SCORES).fit(learner("knn").unwrap(), &[]);
     let predicted = fitted.predict(&sample("test", 2, SCORES).matrix).unwrap().values;
     assert_close(&predicted, &numbers(&references()["knn"]["regression"]), 1e-9, "knn");

@@ -23,18 +23,27 @@ pub struct Inputs {
     pub dense_width: usize,
     #[serde(deserialize_with = "crate::saved::size")]
     pub sparse_width: usize,
+    /// What the dense blocks' weight and the sparse blocks' make of a row's squared length.
+    squared_weights: [f32; 2],
 }
 
 impl Inputs {
     pub fn new(matrix: &Matrix) -> Self {
-        let mut inputs = Self { scalings: Vec::new(), dense_width: 0, sparse_width: 0 };
+        let mut inputs =
+            Self { scalings: Vec::new(), dense_width: 0, sparse_width: 0, squared_weights: [1.0; 2] };
         for block in matrix.blocks() {
             match &block.columns {
                 Columns::Dense(dense) => {
-                    inputs.scalings.push(Scaling::clone(&block.shared(|| Scaling::new(dense))));
+                    inputs.scalings.push(Scaling::clone(
+                        &block.shared(|| Scaling::new(dense, block.weight.unwrap_or(1.0))),
+                    ));
+                    inputs.squared_weights[0] = block.squared_weight();
                     inputs.dense_width += dense.columns;
                 }
-                Columns::Sparse(sparse) => inputs.sparse_width += sparse.columns,
+                Columns::Sparse(sparse) => {
+                    inputs.sparse_width += sparse.columns;
+                    inputs.squared_weights[1] = block.squared_weight();
+                }
             }
         }
         inputs
@@ -42,7 +51,12 @@ impl Inputs {
 
     /// How many standardised columns would make rows of the same length.
     pub fn effective_width(&self) -> usize {
-        self.dense_width + self.sparse_width.min(SPARSE_AS_DENSE)
+        let widths = [self.dense_width, self.sparse_width.min(SPARSE_AS_DENSE)];
+        widths
+            .iter()
+            .zip(self.squared_weights)
+            .map(|(&width, weight)| (width as f32 * weight).ceil() as usize)
+            .sum()
     }
 
     pub fn empty_batch(&self) -> Batch {
@@ -88,7 +102,8 @@ struct Scaling {
 }
 
 impl Scaling {
-    fn new(dense: &Dense<f32>) -> Self {
+    /// Standardising would undo the block's `weight`, so that is applied again.
+    fn new(dense: &Dense<f32>, weight: f32) -> Self {
         let rows = dense.rows as f64;
         let means: Vec<f64> =
             fold_columns(dense, 0.0, |sum, _, value| sum + value).iter().map(|sum| sum / rows).collect();
@@ -98,7 +113,8 @@ impl Scaling {
         let mut scaling = Self::default();
         for column in 0..dense.columns {
             let deviation = (squares[column] / rows).sqrt();
-            let factor = if deviation > f64::from(f32::MIN_POSITIVE) { deviation.recip() } else { 0.0 };
+            let factor =
+                if deviation > f64::from(f32::MIN_POSITIVE) { f64::from(weight) / deviation } else { 0.0 };
             scaling.lows.push((lows[column] - deviation) as f32);
             scaling.highs.push((highs[column] + deviation) as f32);
             scaling.factors.push(factor as f32);

@@ -19,8 +19,9 @@ use self::whole::{Method, Whole};
 use super::balance::WEIGHTS;
 use super::outputs::Link;
 use super::shuffling::{Places, Shortcut};
-use super::stopping;
+use super::weighting::SPARSE_WEIGHT;
 use super::{Learner, Matrix, Model, Predictions, Serves, Task};
+use super::{linear, stopping};
 use crate::matrix::algebra::View;
 use crate::matrix::{Columns, Dense};
 use crate::settings::{Kind, Setting, Settings, Value};
@@ -30,7 +31,7 @@ pub static LEARNER: Learner = Learner {
     name: "fnn",
     summary: "A feed-forward neural network, stopped early",
     source: "Rumelhart, Hinton and Williams (1986), Learning representations by back-propagating errors",
-    version: 1,
+    version: 2,
     serves: Serves::Both,
     reads: None,
     settings: &[
@@ -63,8 +64,13 @@ pub static LEARNER: Learner = Learner {
         )
         .or("adam"),
         Setting::new(Task::ALSO, Kind::Text, "further targets to learn at the same time, joined by +"),
+        SPARSE_WEIGHT,
         WEIGHTS,
     ],
+    // A linear model stands in, since networks take longer and differ by chance as much as by the weight.
+    weight_search: Some(|task, settings| {
+        linear::search_weight(task, settings, linear::usual_loss(task.target))
+    }),
     fit,
 };
 
@@ -159,7 +165,7 @@ impl Model for Fnn {
         Ok(self.link.predictions(self.outputs(matrix, &rows)?))
     }
 
-    fn shortcut<'a>(&'a self, matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, matrix: &Matrix) -> Option<Shortcut<'_>> {
         let (rows, mut batch, mut sums) = (matrix.rows(), self.inputs.empty_batch(), Vec::new());
         self.inputs.fill(&mut batch, matrix, &Vec::from_iter(0..rows));
         self.network.first_sums(&batch, &mut sums);

@@ -2,13 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::design::Intercept;
 use super::penalty::Trial;
 use super::weights::Weights;
 use super::{class_problem, cross_entropy};
 use crate::Result;
 use crate::learn::{Block, Matrix};
 use crate::matrix::{Columns, Dense};
+use crate::settings::{Kind, Setting};
+
+pub const CALIBRATE: Setting =
+    Setting::new("calibrate", Kind::Flag, "Whether probabilities are corrected on held-out training rows")
+        .or("yes");
 
 /// Margins that vary less than this are not magnified.
 const LEAST_VARIANCE: f64 = 1e-4;
@@ -26,7 +30,7 @@ impl Calibration {
         let variance =
             margins.moments().iter().map(|(_, variance)| variance).sum::<f64>() / margins.columns as f64;
         let matrix = as_matrix(margins);
-        let problem = class_problem(&matrix, labels, classes, cross_entropy(classes), Intercept::Free);
+        let problem = class_problem(&matrix, labels, classes, cross_entropy(classes));
         let c = variance.max(LEAST_VARIANCE).recip();
         Ok(Self { weights: Trial::best(&problem, &[], Some(c))?.finish(&problem)?, classes })
     }

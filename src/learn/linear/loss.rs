@@ -85,6 +85,18 @@ impl Loss {
     }
 }
 
+/// For each row, by how much the score of its own class leads. Targets are ±1, and each output has `rows`.
+pub fn winning_margins(scores: &[f32], targets: &[f32], rows: usize) -> impl Iterator<Item = f32> {
+    (0..rows).map(move |row| {
+        let best = |sign: f32| {
+            let cells = (row..scores.len()).step_by(rows).filter(|&cell| targets[cell] == sign);
+            // Two classes share an output, and the first scores 0.
+            cells.map(|cell| scores[cell]).reduce(f32::max).unwrap_or(0.0)
+        };
+        best(1.0) - best(-1.0)
+    })
+}
+
 /// The softmax of each row, for a run of rows at a time.
 #[inline(always)]
 fn normalise(scores: &mut [f32], rows: usize) {

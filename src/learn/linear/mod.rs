@@ -1,6 +1,7 @@
 //! `logistic`, `ridge` and the linear `svm`: one solver under different losses.
 
 pub mod calibration;
+mod compression;
 mod design;
 mod lbfgs;
 mod loss;
@@ -12,14 +13,16 @@ pub mod weights;
 use calibration::Calibration;
 use design::{Design, Intercept};
 use lbfgs::Problem;
-use loss::Loss;
-use penalty::{ALPHA, C, Trial, calibration_splits, search_splits};
+pub use loss::Loss;
+use penalty::{ALPHA, C, Trial};
 use serde::{Deserialize, Serialize};
 use weights::{Weights, outputs, per_class};
 
 use super::balance::WEIGHTS;
 use super::classes::{Classes, softmax};
 use super::shuffling::{Places, Shortcut};
+use super::tuning::{calibration_splits, search_splits};
+use super::weighting::{SPARSE_WEIGHT, SparseWeight};
 use super::{Form, Learner, Matrix, Model, Predictions, Serves, Target, Task, first_largest};
 use crate::Result;
 use crate::matrix::{Columns, Dense};
@@ -31,10 +34,11 @@ pub static LOGISTIC: Learner = Learner {
     name: "logistic",
     summary: "Multinomial logistic regression with an L2 penalty",
     source: "Cox (1958), The regression analysis of binary sequences",
-    version: 1,
+    version: 2,
     serves: Serves::Levels { for_scores: "ridge" },
     reads: None,
-    settings: &[C, WEIGHTS],
+    settings: &[C, SPARSE_WEIGHT, WEIGHTS],
+    weight_search: Some(|task, settings| search_weight(task, settings, usual_loss(task.target))),
     fit: fit_logistic,
 };
 
@@ -42,38 +46,65 @@ pub static RIDGE: Learner = Learner {
     name: "ridge",
     summary: "Least squares with an L2 penalty; for levels, one fit for each level",
     source: "Hoerl and Kennard (1970), Ridge regression: biased estimation for nonorthogonal problems",
-    version: 1,
+    version: 2,
     serves: Serves::Both,
     reads: None,
-    settings: &[C, ALPHA, WEIGHTS],
-    fit: fit_ridge,
+    settings: &[C, ALPHA, SPARSE_WEIGHT, WEIGHTS],
+    weight_search: Some(|task, settings| search_weight(task, settings, Loss::Squared)),
+    fit: |task, settings| fit(task, settings, Loss::Squared),
 };
 
 fn fit_logistic(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
     let Target::Levels { levels, count } = task.target else { return Err(LOGISTIC.wrong_target()) };
-    let (classes, labels) = Classes::of(levels, count);
-    let loss = cross_entropy(classes.count());
-    let problem = class_problem(task.matrix, &labels, classes.count(), loss, Intercept::Free);
+    let problem = problem(task.matrix, task.target, usual_loss(task.target));
     let (weights, chosen) = fit_weights(task, &problem, settings)?;
-    Ok(Box::new(Linear { weights, reading: Reading::Odds(classes), chosen }))
+    Ok(Box::new(Linear { weights, reading: Reading::Odds(Classes::of(levels, count).0), chosen }))
 }
 
-fn fit_ridge(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
+/// `ridge` or the linear `svm`.
+pub fn fit(task: &Task, settings: &Settings, loss: Loss) -> Result<Box<dyn Model>> {
+    let problem = problem(task.matrix, task.target, loss);
     match task.target {
-        Target::Levels { levels, count } => {
-            fit_margins(task, Classes::of(levels, count), Loss::Squared, settings)
+        Target::Levels { levels, count } => fit_margins(task, Classes::of(levels, count), &problem, settings),
+        Target::Scores(scores) => {
+            let (weights, chosen) = fit_weights(task, &problem, settings)?;
+            Ok(Linear::of_scores(weights, Unit::of(scores), chosen))
         }
-        Target::Scores(scores) => fit_scores(task, scores, Loss::Squared, settings),
     }
 }
 
-/// The linear `svm`. For scores, `margin` is the error that costs nothing, in standard deviations.
-pub fn fit_svm(task: &Task, margin: f64, settings: &Settings) -> Result<Box<dyn Model>> {
-    match task.target {
+pub fn search_weight(task: &Task, settings: &Settings, loss: Loss) -> Result<Option<SparseWeight>> {
+    let splits = search_splits(task);
+    penalty::search_weight(settings, |weight| {
+        let matrix = weight.apply_to(task.matrix, compression::compressed);
+        Ok(Trial::best(&problem(&matrix, task.target, loss), &splits, None)?.error)
+    })
+}
+
+/// That of `logistic` for levels, and of `ridge` for scores.
+pub fn usual_loss(target: Target) -> Loss {
+    match target {
+        Target::Levels { levels, count } => cross_entropy(Classes::of(levels, count).0.count()),
+        Target::Scores(_) => Loss::Squared,
+    }
+}
+
+/// The losses of scores are quadratic, so standardising the scores leaves the meaning of `c` as it is.
+fn problem<'a>(matrix: &'a Matrix, target: Target, loss: Loss) -> Problem<'a> {
+    match target {
         Target::Levels { levels, count } => {
-            fit_margins(task, Classes::of(levels, count), Loss::Hinge, settings)
+            let (classes, labels) = Classes::of(levels, count);
+            class_problem(matrix, &labels, classes.count(), loss)
         }
-        Target::Scores(scores) => fit_scores(task, scores, Loss::Tube(margin as f32), settings),
+        Target::Scores(scores) => {
+            let unit = Unit::of(scores);
+            let targets = scores.iter().map(|&score| unit.standardise(score) as f32).collect();
+            Problem {
+                design: Design::new(matrix, Intercept::Free),
+                loss,
+                targets: Dense::new(1, scores.len(), targets),
+            }
+        }
     }
 }
 
@@ -86,48 +117,31 @@ fn fit_weights(task: &Task, problem: &Problem, settings: &Settings) -> Result<(W
     Ok((trial.finish(problem)?, chosen))
 }
 
-/// These losses are quadratic, so standardising the scores leaves the meaning of `c` as it is.
-fn fit_scores(task: &Task, scores: &[f64], loss: Loss, settings: &Settings) -> Result<Box<dyn Model>> {
-    let unit = Unit::of(scores);
-    let targets =
-        Dense::new(1, scores.len(), scores.iter().map(|&score| unit.standardise(score) as f32).collect());
-    let problem = Problem { design: Design::new(task.matrix, Intercept::Free), loss, targets };
-    let (weights, chosen) = fit_weights(task, &problem, settings)?;
-    Ok(Linear::of_scores(weights, unit, chosen))
-}
-
 /// Each class against the rest.
 fn fit_margins(
     task: &Task,
     (classes, labels): (Classes, Vec<usize>),
-    loss: Loss,
+    problem: &Problem,
     settings: &Settings,
 ) -> Result<Box<dyn Model>> {
-    let intercept = if loss == Loss::Hinge { Intercept::Penalised } else { Intercept::Free };
-    let problem = class_problem(task.matrix, &labels, classes.count(), loss, intercept);
     let given = penalty::given(settings)?;
     let splits = if given.is_some() { calibration_splits(task) } else { search_splits(task) };
-    let trial = Trial::best(&problem, &splits, given)?;
+    let trial = Trial::best(problem, &splits, given)?;
     let held_labels: Vec<usize> = splits.iter().flat_map(|split| pick(&labels, &split.held)).collect();
     let margins = trial.held_scores(&splits, outputs(classes.count()));
     let calibration = Calibration::fit(margins, &held_labels, classes.count())?;
     // By least squares alone, a middle level seldom has the widest margin; calibration mends that.
-    let reading = Reading::Margins { classes, calibration, widest_wins: loss == Loss::Hinge };
+    let reading = Reading::Margins { classes, calibration, widest_wins: problem.loss == Loss::Hinge };
     let chosen = given.is_none().then_some(trial.c);
-    Ok(Box::new(Linear { weights: trial.finish(&problem)?, reading, chosen }))
+    Ok(Box::new(Linear { weights: trial.finish(problem)?, reading, chosen }))
 }
 
 fn cross_entropy(classes: usize) -> Loss {
     if classes == 2 { Loss::Logistic } else { Loss::Softmax }
 }
 
-fn class_problem<'a>(
-    matrix: &'a Matrix,
-    labels: &[usize],
-    classes: usize,
-    loss: Loss,
-    intercept: Intercept,
-) -> Problem<'a> {
+fn class_problem<'a>(matrix: &'a Matrix, labels: &[usize], classes: usize, loss: Loss) -> Problem<'a> {
+    let intercept = if loss == Loss::Hinge { Intercept::Penalised } else { Intercept::Free };
     let signs = (classes - outputs(classes)..classes)
         .flat_map(|class| labels.iter().map(move |&label| if label == class { 1.0 } else { -1.0 }));
     let targets = Dense::new(outputs(classes), labels.len(), signs.collect());
@@ -199,14 +213,15 @@ impl Model for Linear {
         Ok(self.read(self.weights.scores(matrix)))
     }
 
-    fn shortcut<'a>(&'a self, matrix: &'a Matrix) -> Option<Shortcut<'a>> {
+    fn shortcut(&self, matrix: &Matrix) -> Option<Shortcut<'_>> {
         let (scores, places) = (self.weights.scores(matrix), Places::new(matrix, Columns::width));
+        let matrix = matrix.clone();
         Some(Box::new(move |columns, order| {
             let mut scores = scores.clone();
             for &column in columns {
                 let slopes = self.weights.slopes.column(places.of(column));
                 for (row, scores) in scores.values.chunks_mut(slopes.len()).enumerate() {
-                    let [new, old] = [order[row], row].map(|row| f64::from(column.value(matrix, row)));
+                    let [new, old] = [order[row], row].map(|row| f64::from(column.value(&matrix, row)));
                     scores.iter_mut().zip(&slopes).for_each(|(score, slope)| *score += (new - old) * slope);
                 }
             }

@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::design::{Design, Intercept};
 use super::lbfgs::Problem;
 use super::loss::{Loss, sigmoid};
-use super::penalty::{self, C, Trial, search_splits};
+use super::penalty::{self, C, Trial};
 use super::weights::Weights;
 use crate::Result;
 use crate::learn::balance::WEIGHTS;
 use crate::learn::classes::Classes;
-use crate::learn::tuning::Split;
+use crate::learn::tuning::{Split, search_splits};
+use crate::learn::weighting::SPARSE_WEIGHT;
 use crate::learn::{Block, Learner, Matrix, Model, Predictions, Serves, Target, Task};
 use crate::matrix::{Columns, Dense};
 use crate::settings::Settings;
@@ -22,10 +23,16 @@ pub static ORDINAL: Learner = Learner {
     name: "ordinal",
     summary: "Proportional-odds logistic regression with an L2 penalty, for ordered levels",
     source: "McCullagh (1980), Regression models for ordinal data",
-    version: 1,
+    version: 2,
     serves: Serves::Levels { for_scores: "ridge" },
     reads: None,
-    settings: &[C, WEIGHTS],
+    settings: &[C, SPARSE_WEIGHT, WEIGHTS],
+    // Least squares on the levels' numbers also gives each row one score, in a fraction of the time.
+    weight_search: Some(|task, settings| {
+        let Target::Levels { levels, .. } = task.target else { return Ok(None) };
+        let numbers = Vec::from_iter(levels.iter().map(|&level| level as f64));
+        super::search_weight(&Task { target: Target::Scores(&numbers), ..*task }, settings, Loss::Squared)
+    }),
     fit,
 };
 

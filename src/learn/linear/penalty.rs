@@ -1,9 +1,10 @@
 //! The penalty of a linear model: given, or chosen on held-out training rows.
 
 use super::lbfgs::{Problem, Solver, Tolerance};
+use super::loss::{Loss, winning_margins};
 use super::weights::Weights;
-use crate::learn::Task;
-use crate::learn::tuning::{Split, splits};
+use crate::learn::tuning::{Split, smoothed_errors};
+use crate::learn::weighting::{self, SparseWeight};
 use crate::matrix::Dense;
 use crate::matrix::vector::add_scaled;
 use crate::settings::{Kind, Setting, Settings};
@@ -16,10 +17,6 @@ pub const C: Setting =
     Setting::new("c", POSITIVE, "The inverse of the penalty; chosen inside the training rows unless given");
 pub const ALPHA: Setting = Setting::new("alpha", POSITIVE, "The penalty, in place of `c`: alpha = 1/c");
 
-const FOLDS: usize = 5;
-/// Once this many rows are held out, further folds add time and little precision.
-const ROWS_TO_CHOOSE: usize = 900;
-const ROWS_TO_CALIBRATE: usize = 400;
 /// The search starts where the model has at most about this many degrees of freedom.
 const FIRST_FREEDOM: f64 = 10.0;
 /// For the fits that only compare penalties or calibrate.
@@ -39,25 +36,13 @@ pub fn given(settings: &Settings) -> Result<Option<f64>> {
     }
 }
 
-/// The folds on which a penalty is chosen.
-pub fn search_splits(task: &Task) -> Vec<Split> {
-    enough_splits(task, ROWS_TO_CHOOSE)
-}
-
-/// The folds on which scores are turned into probabilities.
-pub fn calibration_splits(task: &Task) -> Vec<Split> {
-    enough_splits(task, ROWS_TO_CALIBRATE)
-}
-
-fn enough_splits(task: &Task, rows: usize) -> Vec<Split> {
-    let mut held = 0;
-    let mut splits = splits(task, FOLDS);
-    splits.retain(|split| {
-        let needed = held < rows;
-        held += split.held.len();
-        needed
-    });
-    splits
+/// The weight of sparse blocks under which the `least_error` over all penalties is lowest. To a linear model
+/// a weight is a second penalty, so none is chosen where the settings fix the penalty.
+pub fn search_weight(
+    settings: &Settings,
+    least_error: impl Fn(SparseWeight) -> Result<f64>,
+) -> Result<Option<SparseWeight>> {
+    given(settings)?.is_none().then(|| weighting::descend(least_error)).transpose()
 }
 
 /// Each power of ten times each of `digits`, from the last such number that is not above `first`.
@@ -101,6 +86,8 @@ impl Descent {
 /// Rough fits at one `c`, one for each fold.
 pub struct Trial {
     pub c: f64,
+    /// Of the held-out rows.
+    pub error: f64,
     /// How exactly all the rows are to be fitted.
     tolerance: Tolerance,
     /// The folds' mean, from which the fit to all rows starts.
@@ -117,27 +104,41 @@ impl Trial {
             if energy > 0.0 { FIRST_FREEDOM / energy / f64::from(problem.loss.curvature()) } else { 1.0 };
         let candidates = c.map_or_else(|| ladder(first, &[1.0, 3.0]).collect(), |c| vec![c]);
         let tolerance = if c.is_some() { EXACT } else { CLOSE };
-        let mut best =
-            Self { c: candidates[0], tolerance, weights: problem.zero_weights(), scores: Vec::new() };
+        let mut best = Self {
+            c: candidates[0],
+            error: 0.0,
+            tolerance,
+            weights: problem.zero_weights(),
+            scores: Vec::new(),
+        };
         let mut solvers: Vec<Solver> = splits
             .iter()
             .map(|split| Solver::new(problem, split.training.clone(), problem.zero_weights()))
             .collect();
-        let mut descent = Descent::default();
+        let (mut of_loss, mut of_error) = (Descent::default(), Descent::default());
         for c in candidates {
-            let mut trial = Self { c, tolerance, weights: problem.zero_weights(), scores: Vec::new() };
-            let mut error = 0.0;
+            let mut trial =
+                Self { c, error: 0.0, tolerance, weights: problem.zero_weights(), scores: Vec::new() };
+            let (mut loss, mut margins) = (0.0, Vec::new());
             for (solver, Split { held, .. }) in solvers.iter_mut().zip(splits) {
                 solver.solve(c, ROUGH)?;
                 add_scaled(&mut trial.weights, (splits.len() as f32).recip(), &solver.weights);
                 let scores = problem.scores_of(held, &solver.weights);
                 trial.scores.push(scores.clone());
-                error += problem.loss.error(scores, &problem.targets_of(held), held.len());
+                let targets = problem.targets_of(held);
+                if problem.loss == Loss::Hinge {
+                    margins.extend(winning_margins(&scores, &targets, held.len()));
+                }
+                loss += problem.loss.error(scores, &targets, held.len());
             }
-            if descent.improves(error) {
+            // No line parts a middle level from the rest, so the hinge loss is least at a penalty too strong
+            // to predict that level. Errors choose, but at first only the loss shows that there is more to gain.
+            trial.error = if problem.loss == Loss::Hinge { smoothed_errors(&margins) } else { loss };
+            of_loss.improves(loss);
+            if of_error.improves(trial.error) {
                 best = trial;
             }
-            if descent.is_over() {
+            if of_loss.is_over() && of_error.is_over() {
                 break;
             }
         }

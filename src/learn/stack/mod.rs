@@ -32,6 +32,7 @@ pub static RANKER: Learner = Learner {
     serves: Serves::Both,
     reads: None,
     settings: &[WEIGHTS],
+    weight_search: None,
     fit: |task, settings| fit(task, settings, &[RANKER.name]),
 };
 
@@ -43,6 +44,7 @@ pub static GP: Learner = Learner {
     serves: Serves::Both,
     reads: None,
     settings: &[WEIGHTS],
+    weight_search: None,
     fit: |task, settings| fit(task, settings, &[GP.name]),
 };
 
@@ -58,6 +60,7 @@ pub static STACK: Learner = Learner {
             .or("gp,ranker,boost"),
         WEIGHTS,
     ],
+    weight_search: None,
     fit: |task, settings| {
         fit(task, settings, &Vec::from_iter(settings.list(MEMBERS_SETTING).iter().filter_map(Value::text)))
     },

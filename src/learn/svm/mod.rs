@@ -1,6 +1,7 @@
 //! Support vector machines. The linear kind is one of the linear models; the RBF kind is here.
 
 mod smo;
+mod weight;
 
 use serde::{Deserialize, Serialize};
 use smo::{Dual, Machine};
@@ -10,9 +11,10 @@ use super::classes::{Classes, softmax};
 use super::kernel::Space;
 use super::kernel_sum::{Embedded, Kernels};
 use super::linear::calibration::Calibration;
-use super::linear::penalty::{POSITIVE, calibration_splits};
-use super::linear::{self, Unit};
-use super::tuning::Split;
+use super::linear::penalty::POSITIVE;
+use super::linear::{self, Loss, Unit};
+use super::tuning::{Split, calibration_splits};
+use super::weighting::{SPARSE_WEIGHT, SparseWeight};
 use super::{Learner, Matrix, Model, Predictions, Serves, Target, Task, first_largest};
 use crate::Result;
 use crate::matrix::Dense;
@@ -22,7 +24,7 @@ pub static SVM: Learner = Learner {
     name: "svm",
     summary: "A support vector machine with an RBF kernel, a linear one, or a sum of one per family",
     source: "Cortes and Vapnik (1995), Support-vector networks",
-    version: 1,
+    version: 2,
     serves: Serves::Both,
     reads: None,
     settings: &[
@@ -47,8 +49,10 @@ pub static SVM: Learner = Learner {
             Kind::Number(0.0, 1e9),
             "For scores, the error that costs nothing; a tenth of their standard deviation unless given",
         ),
+        SPARSE_WEIGHT,
         WEIGHTS,
     ],
+    weight_search: Some(search_weight),
     fit,
 };
 
@@ -58,30 +62,66 @@ const EXACT: f32 = 1e-3;
 /// Enough for the fits that only calibrate.
 const ROUGH: f32 = 0.1;
 
-fn fit(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
-    let unit = Unit::of(if let Target::Scores(scores) = task.target { scores } else { &[] });
-    let margin = settings.number("epsilon").map_or(DEFAULT_MARGIN, |epsilon| epsilon / unit.spread);
-    if settings.text("kernel") == Some("linear") {
-        return linear::fit_svm(task, margin, settings);
+/// `c` and `epsilon`, for standardised scores.
+#[derive(Clone, Copy)]
+struct Costs {
+    unit: Unit,
+    c: f64,
+    margin: f32,
+}
+
+impl Costs {
+    fn new(target: Target, settings: &Settings) -> Self {
+        let unit = Unit::of(if let Target::Scores(scores) = target { scores } else { &[] });
+        let standard = |name, default| settings.number(name).map_or(default, |given| given / unit.spread);
+        Self { unit, c: standard("c", 1.0), margin: standard("epsilon", DEFAULT_MARGIN) as f32 }
     }
-    let c = settings.number("c").map_or(1.0, |c| c / unit.spread);
-    let gamma = settings.number("gamma");
-    let kernels = match settings.text("kernel") {
-        Some("sum") => Kernels::of_each_family(task.matrix, gamma),
-        _ => Kernels::single(task.matrix, Space::new(task.matrix, gamma)),
+
+    fn regression(self, scores: &[f64]) -> Dual {
+        let targets = scores.iter().map(|&score| self.unit.standardise(score) as f32).collect();
+        Dual::new(targets, vec![(-self.c, self.c); scores.len()], self.margin)
+    }
+}
+
+/// The loss, if the kernel is linear.
+fn linear_loss(target: Target, settings: &Settings) -> Option<Loss> {
+    (settings.text("kernel") == Some("linear")).then(|| match target {
+        Target::Levels { .. } => Loss::Hinge,
+        Target::Scores(_) => Loss::Tube(Costs::new(target, settings).margin),
+    })
+}
+
+fn is_summed(settings: &Settings) -> bool {
+    settings.text("kernel") == Some("sum")
+}
+
+fn search_weight(task: &Task, settings: &Settings) -> Result<Option<SparseWeight>> {
+    match linear_loss(task.target, settings) {
+        Some(loss) => linear::search_weight(task, settings, loss),
+        None => weight::search(task, settings).map(Some),
+    }
+}
+
+fn fit(task: &Task, settings: &Settings) -> Result<Box<dyn Model>> {
+    if let Some(loss) = linear_loss(task.target, settings) {
+        return linear::fit(task, settings, loss);
+    }
+    let (costs, gamma) = (Costs::new(task.target, settings), settings.number("gamma"));
+    let kernels = match is_summed(settings) {
+        true => Kernels::of_each_family(task.matrix, gamma),
+        false => Kernels::single(task.matrix, Space::new(task.matrix, gamma)),
     };
     let points = kernels.embed(task.matrix);
     let (machines, reading) = match task.target {
         Target::Scores(scores) => {
-            let targets = scores.iter().map(|&score| unit.standardise(score) as f32).collect();
-            let mut dual = Dual::new(targets, vec![(-c, c); scores.len()], margin as f32);
+            let mut dual = costs.regression(scores);
             Machine::new(&points)?.solve(&mut dual, EXACT)?;
-            (vec![Solved::new(0..scores.len(), &dual)], Reading::Score(unit))
+            (vec![Solved::new(0..scores.len(), &dual)], Reading::Score(costs.unit))
         }
         Target::Levels { levels, count } => {
             let (classes, labels) = Classes::of(levels, count);
             let splits = calibration_splits(task);
-            let duels = pairs(classes.count()).map(|pair| fit_pair(&points, &labels, pair, c, &splits));
+            let duels = pairs(classes.count()).map(|pair| fit_pair(&points, &labels, pair, costs.c, &splits));
             let (machines, calibrations) = duels.collect::<Result<(Vec<_>, Vec<_>)>>()?;
             (machines, Reading::Votes { classes, calibrations })
         }
@@ -93,38 +133,63 @@ fn pairs(classes: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..classes).flat_map(move |first| (first + 1..classes).map(move |second| (first, second)))
 }
 
-/// The machine that tells two classes apart, positive for the first.
+/// The problem of telling two classes apart, positive for the first.
+struct Duel {
+    rows: Vec<usize>,
+    dual: Dual,
+}
+
+impl Duel {
+    fn new(labels: &[usize], (first, second): (usize, usize), c: f64) -> Self {
+        let rows: Vec<usize> =
+            (0..labels.len()).filter(|&row| [first, second].contains(&labels[row])).collect();
+        let (signs, bounds) = rows
+            .iter()
+            .map(|&row| if labels[row] == first { (1.0, (0.0, c)) } else { (-1.0, (-c, 0.0)) })
+            .unzip();
+        Self { rows, dual: Dual::new(signs, bounds, 0.0) }
+    }
+}
+
 fn fit_pair(
     points: &Embedded,
     labels: &[usize],
-    (first, second): (usize, usize),
+    pair: (usize, usize),
     c: f64,
     splits: &[Split],
 ) -> Result<(Solved, Calibration)> {
-    let rows: Vec<usize> = (0..labels.len()).filter(|&row| [first, second].contains(&labels[row])).collect();
-    let (signs, bounds): (Vec<f32>, Vec<_>) = rows
-        .iter()
-        .map(|&row| if labels[row] == first { (1.0, (0.0, c)) } else { (-1.0, (-c, 0.0)) })
-        .unzip();
+    let Duel { rows, mut dual } = Duel::new(labels, pair, c);
     let points = points.select(&rows);
     let machine = Machine::new(&points)?;
-    let unsolved = Dual::new(signs.clone(), bounds, 0.0);
-    let mut dual = unsolved.clone();
-    let (mut margins, mut outcomes) = (Vec::new(), Vec::new());
+    let held = held_outputs(&machine, &mut dual, &rows, splits)?;
+    machine.solve(&mut dual, EXACT)?;
+    let (outcomes, margins): (Vec<_>, Vec<_>) =
+        held.into_iter().map(|(row, margin)| (usize::from(labels[row] != pair.0), margin)).unzip();
+    let calibration = Calibration::fit(Dense::new(margins.len(), 1, margins), &outcomes, 2)?;
+    Ok((Solved::new(rows, &dual), calibration))
+}
+
+/// Each held-out one of the machine's `rows`, with its output from a rough fit to the other folds. `dual` comes
+/// unsolved, and leaves with the last fold's coefficients, from which a fit to all rows can go on.
+fn held_outputs(
+    machine: &Machine,
+    dual: &mut Dual,
+    rows: &[usize],
+    splits: &[Split],
+) -> Result<Vec<(usize, f32)>> {
+    let (unsolved, mut outputs) = (dual.clone(), Vec::new());
     for split in splits {
-        // A point whose coefficient must stay 0 is held out, and its residual gives its margin.
+        // A point whose coefficient must stay 0 is held out, and its residual gives its output.
         let held: Vec<usize> = split.held.iter().filter_map(|row| rows.binary_search(row).ok()).collect();
         dual.clone_from(&unsolved);
         held.iter().for_each(|&point| dual.bounds[point] = (0.0, 0.0));
-        machine.solve(&mut dual, ROUGH)?;
+        machine.solve(dual, ROUGH)?;
         let intercept = dual.intercept();
-        margins.extend(held.iter().map(|&point| signs[point] - dual.residuals[point] + intercept));
-        outcomes.extend(held.iter().map(|&point| usize::from(signs[point] < 0.0)));
+        let output = |point: usize| unsolved.residuals[point] - dual.residuals[point] + intercept;
+        outputs.extend(held.iter().map(|&point| (rows[point], output(point))));
     }
     dual.bounds = unsolved.bounds;
-    machine.solve(&mut dual, EXACT)?;
-    let calibration = Calibration::fit(Dense::new(margins.len(), 1, margins), &outcomes, 2)?;
-    Ok((Solved::new(rows, &dual), calibration))
+    Ok(outputs)
 }
 
 struct Solved {

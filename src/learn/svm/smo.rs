@@ -20,9 +20,10 @@ const STEPS_PER_POINT: usize = 1000;
 const ROUNDS_PER_WORKING_SET: usize = 200;
 const LEAST_DISTANCE: f32 = 1e-6;
 
-pub struct Machine<'a> {
-    points: &'a Embedded,
-    gram: Option<Vec<f32>>,
+pub enum Machine<'a> {
+    /// The kernel matrix, laid out as by [`Embedded::gram`].
+    Whole(Vec<f32>),
+    InParts(&'a Embedded),
 }
 
 #[derive(Clone)]
@@ -102,22 +103,23 @@ impl Dual {
 
 impl<'a> Machine<'a> {
     pub fn new(points: &'a Embedded) -> Result<Self> {
-        Ok(Self { points, gram: (points.count() <= WHOLE).then(|| points.gram()).transpose()? })
+        Ok(if points.count() <= WHOLE { Self::Whole(points.gram()?) } else { Self::InParts(points) })
     }
 
     /// Goes on from the coefficients in `dual` until no gain exceeds a cost by more than `tolerance`.
     pub fn solve(&self, dual: &mut Dual, tolerance: f32) -> Result<()> {
-        if let Some(gram) = &self.gram {
-            return Arch::new().dispatch(Pairwise { gram, dual, tolerance });
-        }
+        let all = match self {
+            Self::Whole(gram) => return Arch::new().dispatch(Pairwise { gram, dual, tolerance }),
+            Self::InParts(all) => all,
+        };
         let mut working = Vec::new();
-        for _ in 0..ROUNDS_PER_WORKING_SET * self.points.count() / WORKING {
+        for _ in 0..ROUNDS_PER_WORKING_SET * all.count() / WORKING {
             let (gain, cost) = dual.extremes();
             if gain - cost <= tolerance {
                 break;
             }
             working = dual.working_set(&working);
-            let points = self.points.select(&working);
+            let points = all.select(&working);
             let mut part = Dual {
                 bounds: pick(&dual.bounds, &working),
                 margin: dual.margin,
@@ -133,8 +135,7 @@ impl<'a> Machine<'a> {
                     changes.push((new - old) as f32);
                 }
             }
-            let shifts =
-                self.points.expand(&self.points.select(&moved), &Dense::new(1, moved.len(), changes))?;
+            let shifts = all.expand(&all.select(&moved), &Dense::new(1, moved.len(), changes))?;
             dual.residuals
                 .iter_mut()
                 .zip(shifts.values)

@@ -58,6 +58,18 @@ pub struct Sample {
     pub weights: Vec<f32>,
 }
 
+impl Sample {
+    /// Writes the weighted means of the `targets` of some of its rows.
+    pub fn average(&self, targets: &Dense<f64>, rows: &[u32], means: &mut [f64]) {
+        let weight = |row: u32| f64::from(self.weights[row as usize]);
+        let total: f64 = rows.iter().map(|&row| weight(row)).sum();
+        for (output, mean) in means.iter_mut().enumerate() {
+            *mean =
+                rows.iter().map(|&row| weight(row) * targets.row(row as usize)[output]).sum::<f64>() / total;
+        }
+    }
+}
+
 /// A training matrix, ready to grow any number of trees on.
 pub struct Grower<'a> {
     bins: Vec<Arc<Bins>>,

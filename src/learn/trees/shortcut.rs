@@ -12,7 +12,7 @@ const MOST_PATHS: usize = 2_000_000;
 pub fn shortcut<'a>(
     start: &[f64],
     trees: &'a [Tree],
-    matrix: &'a Matrix,
+    matrix: &Matrix,
     read: impl Fn(Dense<f64>) -> Predictions + Sync + 'a,
 ) -> Option<Shortcut<'a>> {
     let (rows, outputs) = (matrix.rows(), start.len());
@@ -35,6 +35,7 @@ pub fn shortcut<'a>(
             leaves.push(leaf);
         }
     }
+    let matrix = matrix.clone();
     Some(Box::new(move |columns: &[Feature], order: &[usize]| {
         let (mut is_shuffled, mut paths) = (vec![false; asking.len()], Vec::new());
         for place in columns.iter().map(|&column| places.of(column)) {
@@ -47,7 +48,7 @@ pub fn shortcut<'a>(
         for path in paths.into_iter().map(|path| path as usize) {
             let (tree, row) = (&trees[path / rows], path % rows);
             let leaf = tree.follow(|feature| {
-                feature.value(matrix, if is_shuffled[places.of(feature)] { order[row] } else { row })
+                feature.value(&matrix, if is_shuffled[places.of(feature)] { order[row] } else { row })
             });
             let changes = tree.leaves.row(leaf).iter().zip(tree.leaves.row(leaves[path]));
             sums[row * outputs..].iter_mut().zip(changes).for_each(|(sum, (new, old))| *sum += new - old);

@@ -46,6 +46,7 @@ pub static LEARNER: Learner = Learner {
         Setting::new("batch", Kind::Whole(1, 65_536), "the documents in one step").or("16"),
         WEIGHTS,
     ],
+    weight_search: None,
     fit,
 };
 

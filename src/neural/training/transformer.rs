@@ -48,6 +48,7 @@ pub static LEARNER: Learner = Learner {
         ),
         WEIGHTS,
     ],
+    weight_search: None,
     fit,
 };
 
