@@ -171,7 +171,7 @@ fn first_fitting<'a>(
     Err(Error::input(place, format!("the files of `{}` are not in it", manifest.name), &manifest.access))
 }
 
-/// Whether each file is a pinned one. Their names become those of documents, so with several these count too.
+/// Whether each file is a pinned one. Its name counts too, where that becomes a document's name or a value.
 fn are_published(manifest: &Manifest, found: &[&Entry], given: &Settings) -> Result<bool> {
     let mut published = Vec::from_iter(manifest.pinned().into_iter().map(|file| (file.sha256, file.path)));
     if given.path("from").is_none() {
@@ -182,11 +182,11 @@ fn are_published(manifest: &Manifest, found: &[&Entry], given: &Settings) -> Res
     }
     let name = |path: &str| path.rsplit('/').next().unwrap_or_default().nfc().collect::<String>();
     let mut unused = HashSet::<_>::from_iter(published.into_iter().map(|(hash, path)| (hash, name(&path))));
-    let is_one_table =
-        found.len() == 1 && manifest.layouts.iter().all(|layout| layout.holds == Holds::Tables);
+    let is_nameless = |layout: &Layout| layout.holds == Holds::Tables && !layout.files.contains("(?<");
+    let may_be_renamed = found.len() == 1 && manifest.layouts.iter().all(is_nameless);
     for file in found.iter().take_while(|_| manifest.open) {
         let key = (sha256(&file.bytes()?), name(&file.path));
-        if !(unused.remove(&key) || is_one_table && unused.iter().any(|(hash, _)| *hash == key.0)) {
+        if !(unused.remove(&key) || may_be_renamed && unused.iter().any(|(hash, _)| *hash == key.0)) {
             return Ok(false);
         }
     }

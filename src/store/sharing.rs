@@ -83,7 +83,7 @@ const SAFE: &[(&str, &str)] = &[
     ("rung_experiments", "id name fingerprint design_id created"),
     ("rung_experiment_cells", "experiment_id position cell_id features model role family stood_for"),
     ("rung_models", "id name fingerprint needs created"),
-    ("rung_analyses", "id name corpus_id command"),
+    ("rung_analyses", "id name corpus_id command uses"),
     ("rung_notes", "name"),
 ];
 

@@ -35,7 +35,7 @@ fn a_report_holds_every_part_and_keeps_text_as_text() {
             "Paths from",
             "worst predictions",
             "Methods",
-            "Nadeau",
+            "jackknife over groups",
             "Cox (1958)",
             "audit",
             "import sample",

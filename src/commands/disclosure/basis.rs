@@ -129,6 +129,8 @@ impl Basis {
         let Some(analysis) = bench.store.analysis(name)? else { return Ok(None) };
         let mut basis = Self::new(name, Named::Analysis, &analysis.command, &analysis.corpus);
         let request = history::parse_stored(&analysis.command);
+        basis.lexicons = analysis.uses.lexicons;
+        basis.corpora.extend(analysis.uses.corpora);
         basis.holds = match request.as_ref().map(|request| request.verb.name) {
             Some(verb) if STATISTICS.contains(&verb) => Holds::Numbers,
             Some("vocabulary") => Holds::Words,
@@ -149,7 +151,6 @@ impl Basis {
                 let corpus = [bench.corpus(&Spanned::plain(&analysis.corpus))?];
                 let sets = feature_sets(bench, &request, &corpus)?;
                 basis.add_columns(bench, &corpus, &sets, &request)?;
-                basis.add_sources(bench, &sets)?;
             }
             None => {}
         }

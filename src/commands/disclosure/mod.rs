@@ -19,7 +19,7 @@ use crate::store::{ColumnEntry, Contents, Held, SharedLexicon, SharedResult};
 use crate::{Result, row};
 
 /// Stands for the name of a user's own file.
-pub const PRIVATE_SOURCE: &str = "a private source";
+pub const PRIVATE_SOURCE: &str = "an undisclosed source";
 
 #[derive(Default)]
 pub struct Disclosure {
@@ -97,8 +97,8 @@ impl Disclosure {
         disclosure.add_results(bench)?;
         let steps = script::Steps::read(bench, permission, &disclosure)?;
         disclosure.add_notes(bench, permission, &steps)?;
-        disclosure.contents.history = steps.script(bench, permission, &disclosure, only)?;
         if only.is_none() {
+            disclosure.contents.history = steps.script(bench, permission, &disclosure, None)?;
             disclosure.add_own_tables(bench, permission)?;
         }
         disclosure.add_features(bench, permission, only.is_none())?;
@@ -116,7 +116,7 @@ impl Disclosure {
         let mut lines =
             Vec::from_iter(steps.script(bench, permission, self, Some(names))?.into_iter().map(|own| own.1));
         if lines.iter().any(|line| line.contains(script::LEFT_OUT)) {
-            lines.insert(0, format!("# {} stands for what is private.", script::LEFT_OUT));
+            lines.insert(0, format!("# {} stands for a path or a value that is left out.", script::LEFT_OUT));
         }
         Ok(lines)
     }
@@ -217,7 +217,7 @@ impl Disclosure {
     fn add_notes(&mut self, bench: &Workbench, permission: &Permission, steps: &script::Steps) -> Result<()> {
         for position in 0..self.items.len() {
             let name = &self.items[position].name.clone();
-            let notes = bench.store.notes(name)?.len();
+            let notes @ 1.. = bench.store.notes(name)?.len() else { continue };
             let is_cleared = match self.results.iter().find(|result| result.name == *name) {
                 Some(result) => {
                     result.is_traced && result.corpora.iter().all(|corpus| self.is_cleared(corpus))
@@ -228,12 +228,10 @@ impl Disclosure {
             let may_go = permission.names(name) || is_cleared && steps.was_always_cleared(name);
             let item = &mut self.items[position];
             let goes = may_go && !item.goes.is_empty();
-            if notes > 0 {
-                let about_it = format!("notes may be about what is private; with={name} sends them");
-                let reason = item.reasons.iter().find(|own| own.contains(&format!("with={name} "))).cloned();
-                item.list(count(notes, "note"), (!goes).then_some(&reason.unwrap_or(about_it)));
-                self.contents.notes.extend(goes.then(|| name.clone()));
-            }
+            let about_it = format!("notes may be about what is private; with={name} sends them");
+            let reason = item.reasons.iter().find(|own| own.contains(&format!("with={name} "))).cloned();
+            item.list(count(notes, "note"), (!goes).then_some(&reason.unwrap_or(about_it)));
+            self.contents.notes.extend(goes.then(|| name.clone()));
         }
         Ok(())
     }

@@ -66,6 +66,9 @@ impl Steps {
                     true => disclosure.is_cleared(name),
                     false => request.inputs(&history::known_names()).is_empty() && is_open_source(request),
                 },
+                Effect::Makes(name) | Effect::Renews(name) if request.verb.makes == Some(Named::Corpus) => {
+                    reads.iter().all(was_cleared) && (!stands(name) || disclosure.is_cleared(name))
+                }
                 _ => reads.iter().all(was_cleared),
             };
         }
@@ -191,18 +194,27 @@ impl Steps {
         let (mut lines, end) = (Vec::new(), self.0.len());
         let safe_words = safe_words(bench, disclosure)?;
         let now = self.0.last().map(|step| step.time.clone()).unwrap_or_default();
+        let position_of = |name: &String| {
+            let renews = |later: &usize| matches!(&self.0[*later].effect, Effect::Renews(own) if own == name);
+            self.maker(name, end).map_or(end, |maker| (maker..end).rfind(renews).unwrap_or(maker))
+        };
+        let results = Vec::from_iter(results.into_iter().map(|result| (position_of(&result.name), result)));
+        // A query can spell out anything that the file has ever held. What is no step is SQL.
+        let has_secrets = bench.store.history()?.len() > end
+            || self.0.iter().any(|step| !step.is_cleared || step.request.verb.name == "merge");
         for position in (0..=end).rev() {
             let step = self.0.get(position);
             let time = step.map_or(&now, |step| &step.time);
-            for result in
-                results.iter().rev().filter(|own| self.maker(&own.name, end).unwrap_or(end) == position)
-            {
+            for (_, result) in results.iter().rev().filter(|(own, _)| *own == position) {
                 for own in
                     all.iter().filter(|own| own.name == result.name || result.members.contains(&own.name))
                 {
                     wanted.add_basis(bench, own)?;
                 }
-                lines.push((time.clone(), self.result_line(result, permission, disclosure)));
+                lines.push((
+                    time.clone(),
+                    result_line(result, disclosure, has_secrets && !permission.names(&result.name)),
+                ));
             }
             if let Some(step) = step.filter(|step| wanted.take(step, self, disclosure)) {
                 lines
@@ -223,21 +235,19 @@ impl Steps {
         matches!(own.effect, Effect::Makes(_))
             && self.0[..position].iter().any(|earlier| earlier.effect == own.effect)
     }
+}
 
-    /// Its stored command, which goes with it anyway.
-    fn result_line(&self, result: &Basis, permission: &Permission, disclosure: &Disclosure) -> String {
-        let shared = disclosure.contents.results.iter().find(|own| own.name == result.name);
-        let command = shared.and_then(|own| own.command_without_by.as_ref()).unwrap_or(&result.command);
-        // A query can spell out anything that the file has ever held.
-        let has_secrets = self.0.iter().any(|step| !step.is_cleared || step.request.verb.name == "merge");
-        match history::parse_stored(command) {
-            _ if result.holds == basis::Holds::Anything && has_secrets && !permission.names(&result.name) => {
-                let verb = command.split(' ').next().unwrap_or_default();
-                format!("{verb} {} {LEFT_OUT} as {}", result.corpora[0], result.name)
-            }
-            Some(request) => request.named(Some(Spanned::plain(&result.name))).definition(),
-            None => command.clone(),
+/// Its stored command, which goes with it anyway, unless that is a query and `hides_queries` is set.
+fn result_line(result: &Basis, disclosure: &Disclosure, hides_queries: bool) -> String {
+    let shared = disclosure.contents.results.iter().find(|own| own.name == result.name);
+    let command = shared.and_then(|own| own.command_without_by.as_ref()).unwrap_or(&result.command);
+    match history::parse_stored(command) {
+        _ if result.holds == basis::Holds::Anything && hides_queries => {
+            let verb = command.split(' ').next().unwrap_or_default();
+            format!("{verb} {} {LEFT_OUT} as {}", result.corpora[0], result.name)
         }
+        Some(request) => request.named(Some(Spanned::plain(&result.name))).definition(),
+        None => command.clone(),
     }
 }
 

@@ -4,17 +4,20 @@ use std::collections::BTreeSet;
 
 use crate::commands::Workbench;
 use crate::commands::study::HINDSIGHT;
-use crate::experiment::{Experiment, Role, Scale};
+use crate::experiment::{Experiment, Holding, Role, Scale, Setup};
 use crate::features::neural::NEURAL;
 use crate::features::{About, FITTED};
 use crate::render::{Output, count, join_and};
 use crate::store::CorpusEntry;
 use crate::{Result, annotate, learn};
 
-const TEST_SOURCES: [&str; 2] = [
-    "Tests on folds: Nadeau and Bengio (2003), Inference for the generalization error",
-    "Correction: Holm (1979), A simple sequentially rejective multiple test procedure",
+const JACKKNIFE: &[&str] = &[
+    "Jackknife: Tukey (1958), Bias and confidence in not-quite large samples",
+    "Degrees of freedom: Satterthwaite (1946), An approximate distribution of estimates of variance components",
 ];
+const RESAMPLED_T: &[&str] =
+    &["Tests on folds: Nadeau and Bengio (2003), Inference for the generalization error"];
+const CORRECTION: &str = "Correction: Holm (1979), A simple sequentially rejective multiple test procedure";
 
 pub fn append(
     bench: &Workbench,
@@ -57,8 +60,11 @@ pub fn append(
     let cited =
         learn::LEARNERS.iter().filter(|own| models.iter().any(|typed| learner_name(typed) == own.name));
     sources.extend(cited.map(|own| format!("Model {}: {}", own.name, own.source)));
-    sources
-        .extend(TEST_SOURCES.iter().filter(|_| !experiments.is_empty()).map(|source| (*source).to_owned()));
+    for experiment in experiments {
+        sources.extend(
+            evidence(&experiment.setup).2.iter().chain([&CORRECTION]).map(|&source| source.to_owned()),
+        );
+    }
     let mut seen = BTreeSet::new();
     sources.retain(|source| seen.insert(source.clone()));
     Ok(if sources.is_empty() {
@@ -96,6 +102,27 @@ fn models(experiment: &Experiment) -> BTreeSet<&str> {
         .collect()
 }
 
+/// What a score is of, where its interval comes from, and the works to cite for that.
+fn evidence(setup: &Setup) -> (&'static str, &'static str, &'static [&'static str]) {
+    match (setup.holding, setup.splits) {
+        (Some(Holding::Folds(_)), _) => (
+            ", of all the held-out predictions of a repeat together, averaged over the repeats",
+            "a jackknife over groups, whose variance is raised for the overlap of the training sets, with \
+             Satterthwaite's degrees of freedom",
+            JACKKNIFE,
+        ),
+        (Some(Holding::Once(_)), _) => {
+            ("", "a jackknife over the tested groups, with Satterthwaite's degrees of freedom", JACKKNIFE)
+        }
+        (None, 1) => ("", "a paired bootstrap of 1,000 draws over groups", &[]),
+        (None, _) => (
+            ", averaged over the folds",
+            "the corrected resampled t test of Nadeau and Bengio (2003) over the folds",
+            RESAMPLED_T,
+        ),
+    }
+}
+
 fn paragraph(experiment: &Experiment, families: &[&About]) -> String {
     let setup = &experiment.setup;
     let kind =
@@ -122,10 +149,10 @@ fn paragraph(experiment: &Experiment, families: &[&About]) -> String {
         Some(learner) => format!("`{typed}` ({})", learner.summary.trim_end_matches('.')),
         None => format!("`{typed}`"),
     };
-    let intervals = match setup.splits {
-        1 => "a paired bootstrap of 1,000 draws over groups",
-        _ => "the corrected resampled t test of Nadeau and Bengio (2003) over the folds",
-    };
+    let (scored, intervals, _) = evidence(setup);
+    let control = setup.control.as_ref().map_or_else(String::new, |control| {
+        format!(" The texts' {control} was taken out of the features, also on the training documents alone.")
+    });
     let is_hindsight = |role: &Role| matches!(role, Role::Ablated(family) if family == HINDSIGHT);
     let hindsight = match experiment.with_role(is_hindsight).is_empty() {
         true => "",
@@ -134,7 +161,7 @@ fn paragraph(experiment: &Experiment, families: &[&About]) -> String {
     format!(
         "In `{}`, textrung {} predicted {} ({kind}) for {} of {}; the design was: {}, with seed {}. {grouping}. Features came \
          from {families}. Missing values were imputed by the mean, features were {scaling}, and all else that learns was \
-         fitted, on the training documents alone.{hindsight} The models were {}. Scores are {}. Their 95% intervals and the tests of \
+         fitted, on the training documents alone.{hindsight}{control} The models were {}. Scores are {}{scored}. Their 95% intervals and the tests of \
          differences come from {intervals}, and p values have Holm's (1979) correction.",
         experiment.name,
         setup.versions.get("textrung").map_or("", String::as_str),

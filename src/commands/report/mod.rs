@@ -61,6 +61,10 @@ fn check(scope: &mut Scope, request: &Request) -> Result<()> {
 fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let words = request.subject_names();
     let names = Vec::from_iter(words.iter().map(|word| word.text.clone()));
+    // A model that has gone stale is fitted again here, where its texts are.
+    for model in bench.store.models()?.iter().filter(|model| names.contains(&model.name)) {
+        shown(bench, &format!("show {}", model.name))?;
+    }
     let scratch = Scratch::new()?;
     let copy = scratch.path().join("report.db");
     let (disclosure, script) = bench.store.at_one_moment(|| {
@@ -117,7 +121,7 @@ fn sections(
                 original.store.analysis(&name.text)?.map(|analysis| analysis.corpus).into_iter().collect()
             }
             Named::Analysis | Named::Model if bench.kind_of(name).is_err() => {
-                results = results.text("It is left out, since it holds what is private.");
+                results = results.text("It is left out, since it may quote data that is not open.");
                 Vec::new()
             }
             Named::Experiment => {

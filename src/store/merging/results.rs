@@ -5,7 +5,7 @@ use crate::Result;
 use crate::experiment::Setup;
 use crate::language::Named;
 use crate::render::Output;
-use crate::store::{from_json, query, to_json};
+use crate::store::{Uses, from_json, query, to_json};
 
 const OTHER_LABELS: &str = "Labels that it used have another name here, which its command cannot say";
 
@@ -26,13 +26,11 @@ impl Merger<'_> {
     fn renamed(&self, setup: &Setup) -> Option<Setup> {
         let renamed = Some((self.rename)(&setup.command, &self.renaming)).filter(|own| own.is_faithful)?;
         let here = |corpus: &String| self.renaming.names.get(corpus).unwrap_or(corpus).clone();
-        let targets = self.renaming.targets.get(&setup.corpus).into_iter().flat_map(|names| &names.theirs);
-        let target = targets.filter(|(theirs, _)| *theirs == setup.target).map(|(_, here)| here).next();
         Some(Setup {
             command: renamed.command,
             corpus: here(&setup.corpus),
             test_corpus: setup.test_corpus.as_ref().map(here),
-            target: target.unwrap_or(&setup.target).clone(),
+            target: self.target_here(&setup.corpus, &setup.target),
             ..setup.clone()
         })
     }
@@ -133,30 +131,52 @@ impl Merger<'_> {
     }
 
     fn analyses(&mut self) -> Result<()> {
-        let (ours, sql) =
-            (self.ours, "SELECT id, name, corpus_id, command, output FROM rung_analyses ORDER BY id");
-        let read = |row: &rusqlite::Row| {
-            Ok((row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, from_json(row, 4)?))
-        };
-        for (id, name, corpus, command, output) in
-            query::<(i64, String, i64, String, Output)>(&self.theirs.connection, sql, [], read)?
+        let (ours, sql) = (self.ours, "SELECT id, name, corpus_id FROM rung_analyses ORDER BY id");
+        for (id, name, corpus) in
+            query::<(i64, String, i64)>(&self.theirs.connection, sql, [], |row| row.try_into())?
         {
+            let Some(analysis) = self.theirs.analysis(&name)? else { continue };
             let corpus = self.ids["rung_corpora"].get(&corpus).copied();
             // By their tables alone, since a shared copy shortens the notices.
             let is_same = |name: &str| {
                 let sql = "SELECT output FROM rung_analyses WHERE name = ? AND corpus_id = ?";
                 let own =
                     query::<Output>(ours, sql, rusqlite::params![name, corpus], |row| from_json(row, 0))?;
-                Ok(own.iter().any(|own| own.main_table() == output.main_table()))
+                Ok(own.iter().any(|own| own.main_table() == analysis.output.main_table()))
             };
-            if let (here, true) = self.settle(&name, Named::Analysis, is_same)? {
-                let set = [
-                    ("name", here.into()),
-                    ("command", (self.rename)(&command, &self.renaming).command.into()),
-                ];
-                self.copy("rung_analyses", &format!("id = {id}"), &["name"], &set)?;
+            let (here, is_new) = self.settle(&name, Named::Analysis, is_same)?;
+            let uses = self.uses_here(&analysis.corpus, analysis.uses);
+            if is_new {
+                let command = (self.rename)(&analysis.command, &self.renaming).command;
+                let set =
+                    [("name", here.into()), ("command", command.into()), ("uses", to_json(&uses).into())];
+                self.copy("rung_analyses", &format!("id = {id}"), &[], &set)?;
             }
         }
         Ok(())
+    }
+
+    /// An analysis is kept as it was shown, so it can do without a family that is shut out.
+    fn uses_here(&mut self, corpus: &String, mut uses: Uses) -> Uses {
+        for (owner, family) in self.shut_out.clone() {
+            let before = uses.lexicons.len() + uses.columns.len();
+            match owner {
+                Some(owner) => uses.columns.retain(|(own, _)| (&owner, own) != (corpus, &family)),
+                None => uses.lexicons.retain(|own| *own != family),
+            }
+            if uses.lexicons.len() + uses.columns.len() < before {
+                self.remark(&format!("It used their `{family}`, so here it can be shown but not run again."));
+            }
+        }
+        for corpus in &mut uses.corpora {
+            *corpus = self.renaming.names.get(corpus).unwrap_or(corpus).clone();
+        }
+        uses.targets.iter_mut().for_each(|target| *target = self.target_here(corpus, target));
+        uses
+    }
+
+    fn target_here(&self, corpus: &str, target: &String) -> String {
+        let mut targets = self.renaming.targets.get(corpus).into_iter().flat_map(|names| &names.theirs);
+        targets.find(|(theirs, _)| theirs == target).map_or(target, |(_, here)| here).clone()
     }
 }
