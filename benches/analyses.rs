@@ -97,7 +97,7 @@ fn importance(name: &str, model: &str, peer: &str, file: &Path) {
         .expect("the fit succeeds");
     let portions = (0..COLUMNS as u32).map(|column| Portion::Columns(vec![Feature { block: 0, column }]));
     let split = Split { repeat: 1, fold: 1, training: training.to_vec(), test: test.to_vec(), seed: 1 };
-    let design = Design { sample, splits: vec![split], holding: Holding::Once(0.0) };
+    let design = Design { sample, splits: vec![split], holding: Holding::Once };
     let plan = Plan {
         design: &design,
         sources: &[],

@@ -1,8 +1,8 @@
 //! The tests and intervals of `compare`, `ablate`, `train` and `importance`, through the engine.
 //!
 //! A table has three sets of three columns. The target depends alike on the first two, and more on the third.
-//! The true score is that of a fold's model on fresh documents: on average over the runs for cross-validation,
-//! and in the run itself for a single split.
+//! An interval should hold the score that the fitted models get on fresh documents. That of the default metric
+//! under cross-validation is held to more: the mean of that score over all the tables that could be drawn.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use textrung::experiment::engine::{self, Grid, Job};
 use textrung::experiment::importance::Plan;
 use textrung::experiment::{
     CONSTANT, Design, HeldOut, Metric, ModelChoice, Outcomes, PROPORTIONAL, Protocol, Replicates, Sample,
-    Scale, Score, Source, Split,
+    Scale, Score, Source,
 };
 use textrung::learn::Portion;
 use textrung::matrix::Dense;
@@ -136,22 +136,19 @@ impl Case {
         ))
     }
 
-    /// The held-out predictions of each cell, and those for fresh documents of the first `checked`.
-    fn fit(
-        &self,
-        seed: u64,
-        gain: bool,
-        cells: &[Cell],
-        checked: usize,
-    ) -> Option<(Vec<HeldOut>, Vec<Outcomes>)> {
+    /// For each cell, its held-out predictions and its predictions for fresh documents.
+    fn fit(&self, seed: u64, gain: bool, cells: &[Cell]) -> Option<Vec<(HeldOut, Outcomes)>> {
         let (mut design, sources) = self.draw(seed, gain)?;
-        let (splits, rows, holding) = (design.splits.len(), design.sample.documents.len(), design.holding);
-        let fresh = Split {
-            test: (rows..rows + FRESH_ROWS).collect(),
-            ..design.splits[seed as usize % splits].clone()
-        };
-        design.splits.push(fresh);
-        let job = |(index, cell): (usize, &Cell)| Job {
+        let (rows, holding) = (design.sample.documents.len(), design.holding);
+        // The models share the fresh rows as they share the held-out ones.
+        let held_out = Vec::from_iter(design.splits.iter().map(|split| split.test.len()));
+        let mut fresh = rows..rows + FRESH_ROWS;
+        for split in &mut design.splits {
+            split
+                .test
+                .extend(fresh.by_ref().take(FRESH_ROWS * split.test.len() / held_out.iter().sum::<usize>()));
+        }
+        let job = |cell: &Cell| Job {
             sources: if let Cell::Linear(set) = cell { vec![*set] } else { Vec::new() },
             model: match cell {
                 Cell::Linear(_) => ModelChoice::linear(!self.cuts.is_empty()),
@@ -159,70 +156,73 @@ impl Case {
                 Cell::Proportional => ModelChoice::plain(&PROPORTIONAL),
             },
             size: 1.0,
-            splits: (0..splits + usize::from(index < checked)).collect(),
+            splits: (0..held_out.len()).collect(),
             combination: None,
         };
-        let jobs = cells.iter().enumerate().map(job).collect();
+        let jobs = cells.iter().map(job).collect();
         let grid =
             Grid { design, sources, jobs, scale: Scale::Standard, metrics: Vec::new(), parallel: false };
         let mut fits = vec![BTreeMap::new(); cells.len()];
         let keep = |batch: Vec<engine::Fit>| {
             for fit in batch {
                 let (record, outcomes) = fit.result.expect("the model fits");
-                fits[fit.job].insert(fit.split, (record.repeat, outcomes));
+                let rows = Vec::from_iter(0..record.test_rows);
+                let (own, fresh) = rows.split_at(held_out[fit.split]);
+                fits[fit.job]
+                    .insert(fit.split, ((record.repeat, outcomes.select(own)), outcomes.select(fresh)));
             }
             Ok(())
         };
         engine::run(&Arc::new(grid), keep).expect("nothing interrupts it");
-        let fresh = fits.iter_mut().filter_map(|fits| Some(fits.remove(&splits)?.1)).collect();
-        let held_out = fits.into_iter().map(|fits| HeldOut::new(fits.into_values().collect(), holding, seed));
-        Some((held_out.collect::<Option<_>>()?, fresh))
-    }
-
-    /// For each run, a score and the true one of the model that was tried on fresh documents.
-    fn covered(&self, runs: &[(Option<Score>, Option<f64>)]) -> Vec<Option<bool>> {
-        let expected = mean(&Vec::from_iter(runs.iter().filter_map(|&(_, truth)| truth)));
-        let covers = |&(score, own): &(Option<Score>, Option<f64>)| {
-            let truth = if matches!(self.protocol, Protocol::Folds { .. }) { expected } else { own };
-            let (low, high) = score?.interval?;
-            Some((low..=high).contains(&truth?))
+        let of_cell = |fits: BTreeMap<_, _>| {
+            let (own, fresh): (Vec<_>, Vec<_>) = fits.into_values().unzip();
+            Some((HeldOut::new(own, holding, seed)?, Outcomes::pooled(fresh)))
         };
-        runs.iter().map(covers).collect()
+        fits.into_iter().map(of_cell).collect()
     }
 
     fn compare(&self, runs: usize) -> Vec<Rates> {
         let (metric, metrics) = self.metrics();
         let cells = [Cell::Linear(0), Cell::Constant, Cell::Linear(1), Cell::Linear(2)];
-        let (mut tests, mut of_constant) = (Vec::new(), Vec::new());
+        let covers = |score: Option<Score>, truth: Option<f64>| {
+            let (low, high) = score?.interval?;
+            Some((low..=high).contains(&truth?))
+        };
+        let coverage = |(held_out, fresh): &(HeldOut, Outcomes), metric: Metric| Run {
+            covered: covers(held_out.replicates(metric).score(metric), metric.measure(fresh)),
+            ..Run::default()
+        };
+        let (mut tests, mut scores, mut truths, mut of_constant) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut of_metrics = vec![Vec::new(); metrics.len()];
-        for (held_out, fresh) in (0..runs as u64).filter_map(|seed| self.fit(seed, true, &cells, 2)) {
-            let [first, constant, second, third] =
-                std::array::from_fn(|cell| held_out[cell].replicates(metric));
+        for cells in (0..runs as u64).filter_map(|seed| self.fit(seed, true, &cells)) {
+            let [first, second, third] = [0, 2, 3].map(|cell| cells[cell].0.replicates(metric));
             let fires = |other| gain(other, &first, metric).map(|(gain, p)| (gain, p < ALPHA));
             tests.push(Run {
                 false_positive: fires(&second).map(|(_, fires)| fires),
                 detected: Some(fires(&third).is_some_and(|(gain, fires)| fires && gain > 0.0)),
-                covered: None,
+                ..coverage(&cells[0], metric)
             });
-            of_constant.push((constant.score(metric), metric.measure(&fresh[1])));
-            for (own, &metric) in of_metrics.iter_mut().zip(&metrics) {
-                own.push((held_out[0].replicates(metric).score(metric), metric.measure(&fresh[0])));
-            }
+            scores.push(first.score(metric));
+            truths.extend(metric.measure(&cells[0].1));
+            of_constant.push(coverage(&cells[1], metric));
+            of_metrics
+                .iter_mut()
+                .zip(&metrics)
+                .for_each(|(runs, &metric)| runs.push(coverage(&cells[0], metric)));
         }
-        let coverage = |test: &str, runs: &[(Option<Score>, Option<f64>)]| {
-            let runs = self.covered(runs).into_iter().map(|covered| Run { covered, ..Run::default() });
-            Rates::of(test, &self.label(), &Vec::from_iter(runs))
-        };
-        let mut of_metrics = Vec::from_iter(metrics.iter().zip(&of_metrics).map(|(metric, runs)| {
-            coverage(&format!("interval of {}, the worst metric", metric.name()), runs)
-        }));
-        let default = of_metrics[metrics.iter().position(|&own| own == metric).unwrap_or_default()].coverage;
-        of_metrics.sort_by(|a, b| b.coverage.unwrap_or(1.0).total_cmp(&a.coverage.unwrap_or(1.0)));
-        let difference = Rates { coverage: default, ..Rates::of("two feature sets", &self.label(), &tests) };
-        [difference, coverage("interval of the constant baseline", &of_constant)]
-            .into_iter()
-            .chain(of_metrics.pop())
-            .collect()
+        if matches!(self.protocol, Protocol::Folds { .. }) {
+            let expected = mean(&truths);
+            tests.iter_mut().zip(scores).for_each(|(run, score)| run.covered = covers(score, expected));
+        }
+        let rates = |test: &str, runs: &[Run]| Rates::of(test, &self.label(), runs);
+        let of_metrics = metrics.iter().zip(&of_metrics);
+        let worst = of_metrics
+            .map(|(metric, runs)| rates(&format!("interval of the worst metric, {}", metric.name()), runs))
+            .min_by(|a, b| a.coverage.unwrap_or(1.0).total_cmp(&b.coverage.unwrap_or(1.0)));
+        let rest =
+            [rates("two feature sets", &tests), rates("interval of the constant baseline", &of_constant)];
+        rest.into_iter().chain(worst).collect()
     }
 
     /// Whether the best of three sets is said to beat every baseline, and whether any is told apart from it.
@@ -231,8 +231,9 @@ impl Case {
         let cells = [Cell::Linear(0), Cell::Linear(1), Cell::Linear(2), Cell::Constant, Cell::Proportional];
         let cells = &cells[..if self.cuts.is_empty() { 4 } else { 5 }];
         let verdicts = |seed: u64, has_effect: bool| {
-            let (held_out, _) = self.fit(seed, has_effect, cells, 0)?;
-            let all = Vec::from_iter(held_out.iter().map(|cell| cell.replicates(metric)));
+            let all = Vec::from_iter(
+                self.fit(seed, has_effect, cells)?.iter().map(|(cell, _)| cell.replicates(metric)),
+            );
             let ahead = |cell: &usize| gain(&all[*cell], &all[0], metric).map_or(0.0, |(gain, _)| gain);
             let best = (0..all.len()).max_by(|a, b| ahead(a).total_cmp(&ahead(b)))?;
             let others = Vec::from_iter((0..all.len()).filter(|&cell| cell != best));

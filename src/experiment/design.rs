@@ -168,10 +168,7 @@ impl Design {
         }
         let holding = match *protocol {
             Protocol::Folds { folds, .. } => Holding::Folds(folds),
-            Protocol::Holdout(_) => {
-                Holding::Once(splits[0].test.len() as f64 / splits[0].training.len() as f64)
-            }
-            Protocol::TestFrom(_) => Holding::Once(0.0),
+            Protocol::Holdout(_) | Protocol::TestFrom(_) => Holding::Once,
         };
         Ok(Self { sample, splits, holding })
     }

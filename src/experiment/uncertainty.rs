@@ -20,6 +20,11 @@ const BLOCKS_OF_ONE_SPLIT: usize = 200;
 /// In cross-validation each group is tested and also trains the models that test the others. That makes the
 /// variance up to twice the jackknife's (Bengio and Grandvalet, 2004; Bayle et al., 2020, on stable models).
 const OVERLAP: (f64, f64) = (1.25, 2.0);
+/// Errors are skewed, so a small test set that lacks the large ones has too low a variance too: by about as much
+/// as this many groups would add.
+const SKEW: f64 = 10.0;
+/// Kappa moves in steps of about this many trials where a level is rare, and shows no spread until it is predicted.
+const KAPPA_STEP: f64 = 2.0;
 /// A smaller standard error is rounding.
 const NEGLIGIBLE: f64 = 1e-12;
 
@@ -27,8 +32,7 @@ const NEGLIGIBLE: f64 = 1e-12;
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Holding {
     Folds(usize),
-    /// For a random split, the tested rows per training row. For a given test set 0: the models are then as given.
-    Once(f64),
+    Once,
 }
 
 /// The blocks that are left out in turn. They depend on the groups and the seed alone, so all cells share them.
@@ -42,7 +46,7 @@ pub struct Jackknife {
 struct Evidence {
     holding: Holding,
     groups: usize,
-    /// Degrees of freedom if a group's documents are independent, and if they are all alike.
+    /// Degrees of freedom if a group's documents are partly alike, and if they are wholly so.
     degrees: (f64, f64),
 }
 
@@ -64,7 +68,7 @@ impl Jackknife {
             assign(&vec![0; groups.len()], groups, blocks, Fingerprint::of(seed).and("blocks").seed());
         let shares =
             Vec::from_iter(members(&dealt).iter().map(|block| block.len() as f64 / groups.len() as f64));
-        let degrees = (satterthwaite(&shares, f64::recip), satterthwaite(&shares, |_| 1.0));
+        let degrees = (satterthwaite(&shares, |share| share.sqrt().recip()), satterthwaite(&shares, |_| 1.0));
         Self {
             block_of_group: rows.iter().map(|rows| (groups[rows[0]], dealt[rows[0]])).collect(),
             blocks,
@@ -176,8 +180,8 @@ impl Replicates {
             steady += mean(&changes)?.powi(2);
             unsteady = unsteady.zip(variance(&changes)).map(|(sum, own)| sum + own);
         }
-        let factor = (blocks - 1) as f64 / blocks as f64;
-        steady.is_finite().then(|| (factor * steady, unsteady.map(|sum| factor * sum)))
+        // Without the usual (blocks − 1) / blocks, which makes it too small where the blocks are few and unequal.
+        steady.is_finite().then_some((steady, unsteady))
     }
 
     /// What a finite number of repeats adds to the variance.
@@ -191,7 +195,7 @@ impl Replicates {
     pub fn test(&self) -> Option<Inference> {
         let (steady, unsteady) = self.variances()?;
         let overlap = match (self.evidence.holding, unsteady) {
-            (Holding::Once(test_per_training), _) => 1.0 + test_per_training,
+            (Holding::Once, _) => 1.0,
             (Holding::Folds(folds), Some(unsteady)) if steady > 0.0 => {
                 (1.0 + (folds as f64 - 1.0) * unsteady / steady).clamp(OVERLAP.0, OVERLAP.1)
             }
@@ -205,13 +209,13 @@ impl Replicates {
         Some(Inference { p: test.p.max(by_signs), ..test })
     }
 
-    /// What a group shares, such as a book's style, cancels in a difference but not in a score. So a score's
+    /// What a group shares, such as a book's style, partly cancels in a difference but not in a score. So a score's
     /// interval allows for the whole overlap, and for groups whose documents are all alike.
     pub fn score(&self, metric: Metric) -> Option<Score> {
         let value = self.estimate()?;
         let overlap = match self.evidence.holding {
             Holding::Folds(_) => OVERLAP.1,
-            Holding::Once(test_per_training) => 1.0 + test_per_training,
+            Holding::Once => 1.0 + SKEW / self.evidence.groups as f64,
         };
         let interval =
             self.variances().zip(student_quantile(self.evidence.degrees.1)).map(|((steady, _), t)| {
@@ -236,6 +240,7 @@ fn interval(metric: Metric, value: f64, error: f64, t: f64, trials: f64) -> (f64
         }
         Metric::Qwk | Metric::Pearson | Metric::Spearman if value.abs() >= 1.0 => (value, value),
         Metric::Qwk | Metric::Pearson | Metric::Spearman => {
+            let error = if metric == Metric::Qwk { error.hypot(KAPPA_STEP / trials) } else { error };
             let margin = t * error / (1.0 - value * value);
             ((value.atanh() - margin).tanh(), (value.atanh() + margin).tanh())
         }
