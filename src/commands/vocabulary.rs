@@ -110,7 +110,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     );
     let mut output = analysis::show_top(Output::say(heading), request, table.clone()).text(format!(
         "A word's level is the first at which its frequency reaches half of its peak. It is not tested, and the \
-         fewer texts use a word, the more its level is chance: {rare} of {} are in fewer than {ENOUGH_TEXTS}.",
+         fewer texts use a word, the more its level is chance. In fewer than {ENOUGH_TEXTS} texts: {rare} of {}.",
         count(listed, "word")
     ));
     let absent = asked.iter().filter(|word| !lexicon.words.contains_key(*word));

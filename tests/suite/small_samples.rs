@@ -93,7 +93,8 @@ fn the_three_verbs_share_their_errors() {
     let rows = bench.rows(&["correlate t features=x controls=c1+c2 group=site"]);
     close(&rows[0]["pearson_p"], 1.984_855_629_141e-3);
     close(&rows[0]["spearman_p"], 3.809_833_885_565e-3);
-    close(&rows[0]["partial_p"], 5.270_583_872_812e-5);
+    // Here the pooled test is the more cautious: the robust one gives 5.3e-5.
+    close(&rows[0]["partial_p"], 1.308_435_270_324e-4);
     says(
         &bench.ok(&["regress t predictors=x group=site errors=classical"]),
         &["43 groups, which they ignore", "F(1, 158)"],
