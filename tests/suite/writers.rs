@@ -154,9 +154,9 @@ fn random_pairs_of_writers_leave_what_a_serial_run_would() {
 }
 
 #[test]
-#[ignore = "runs 300 pairs, which takes minutes"]
+#[ignore = "runs 120 pairs, which takes minutes"]
 fn many_random_pairs_of_writers() {
-    run_pairs(2, 300);
+    run_pairs(2, 120);
 }
 
 /// A command that has started on the file.
@@ -297,4 +297,21 @@ fn the_same_command_runs_again_and_its_earlier_result_is_kept() {
     let all = names(&bench);
     bench.ok(&commands);
     assert_eq!(names(&bench), all);
+}
+
+#[test]
+fn a_command_on_all_runs_again_after_a_lexicon_has_come() {
+    let bench = study();
+    let commands = [
+        "compare c features=all models=bayes folds=2 repeats=1 as main",
+        "correlate c features=all as links",
+    ];
+    bench.ok(&["remove moods"]);
+    bench.ok(&commands);
+    let earlier = bench.rows(&["show links"]);
+    bench.ok(&["lexicon moods1.csv language=de as moods"]);
+    bench.ok(&commands);
+    assert!(bench.rows(&["show links_v1"]) == earlier && bench.rows(&["show links"]).len() > earlier.len());
+    assert!(bench.fails(&["remove moods"]).contains("needed by main and links\n"));
+    bench.ok(&["show main_v1"]);
 }

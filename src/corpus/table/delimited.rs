@@ -102,6 +102,7 @@ fn rows(text: &str, delimiter: u8, quoting: bool, name: &str) -> Result<Vec<Row>
 /// Where the first cell starts that opens with a quote and does not close with one. The CSV reader
 /// would drop its quotes or run it into the next rows, and say nothing.
 fn first_misquoted(text: &[u8], delimiter: u8) -> Option<usize> {
+    memchr::memchr(b'"', text)?;
     let ends_cell = |byte: &u8| *byte == delimiter || *byte == b'\n';
     let mut start = 0;
     while start < text.len() {
