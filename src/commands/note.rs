@@ -9,7 +9,8 @@ pub static COMMAND: Command = Command {
     verb: Verb {
         name: "note",
         summary: "Attach a remark to something named, or show its remarks",
-        details: "Reports show the remarks, and `share` and `merge` carry them.",
+        details: "Reports show the remarks, and `share` and `merge` carry them. Those on a private corpus or its \
+                  results leave the file only if `with=` names it.",
         subjects: &[Subject::Several(None), Subject::Text("\"TEXT\"")],
         required: 1,
         options: &[],

@@ -6,9 +6,11 @@ mod basis;
 mod corpora;
 mod permission;
 mod script;
+mod steps;
 
 use basis::{Basis, Holds};
 pub use permission::{Permission, WITH};
+use steps::Steps;
 
 use super::{Workbench, history};
 use crate::corpus::Provenance;
@@ -95,7 +97,7 @@ impl Disclosure {
             disclosure.items.push_mut(Item::new(&name)).list(kind.noun(), objection.as_deref());
         }
         disclosure.add_results(bench)?;
-        let steps = script::Steps::read(bench, permission, &disclosure)?;
+        let steps = Steps::read(bench, permission, &disclosure)?;
         disclosure.add_notes(bench, permission, &steps)?;
         if only.is_none() {
             disclosure.contents.history = steps.script(bench, permission, &disclosure, None)?;
@@ -112,7 +114,7 @@ impl Disclosure {
         permission: &Permission,
         names: &[String],
     ) -> Result<Vec<String>> {
-        let steps = script::Steps::read(bench, permission, self)?;
+        let steps = Steps::read(bench, permission, self)?;
         let mut lines =
             Vec::from_iter(steps.script(bench, permission, self, Some(names))?.into_iter().map(|own| own.1));
         if lines.iter().any(|line| line.contains(script::LEFT_OUT)) {
@@ -214,7 +216,7 @@ impl Disclosure {
         Ok(())
     }
 
-    fn add_notes(&mut self, bench: &Workbench, permission: &Permission, steps: &script::Steps) -> Result<()> {
+    fn add_notes(&mut self, bench: &Workbench, permission: &Permission, steps: &Steps) -> Result<()> {
         for position in 0..self.items.len() {
             let name = &self.items[position].name.clone();
             let notes @ 1.. = bench.store.notes(name)?.len() else { continue };

@@ -183,7 +183,8 @@ impl Finding {
             Severity::Ok => check.map(|check| check.passed),
             _ => check.map(|check| check.failed),
         };
-        Self { detail: detail.unwrap_or_default().to_owned(), ..self }
+        let about = self.target.iter().map(|target| format!("It concerns `{target}`."));
+        Self { detail: Vec::from_iter(detail.map(str::to_owned).into_iter().chain(about)).join(" "), ..self }
     }
 
     pub fn is_same_kind(&self, other: &Self) -> bool {
