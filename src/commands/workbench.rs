@@ -78,7 +78,11 @@ impl Workbench {
     /// What can be named for all of `corpora` at once.
     pub fn catalogue(&self, corpora: &[&CorpusEntry]) -> Result<Catalogue> {
         let mut shared: Option<Vec<(String, String)>> = None;
+        let mut left_out = Vec::new();
         for corpus in corpora {
+            let lacking =
+                self.store.held_columns(corpus)?.into_iter().filter(|(_, held)| *held < Held::Values);
+            left_out.extend(lacking.map(|(column, _)| (column.family, column.name)));
             let numeric =
                 self.store.columns_with(corpus, Held::Name)?.into_iter().filter(|column| column.numeric);
             let columns = numeric.map(|column| (column.family, column.name));
@@ -92,6 +96,7 @@ impl Workbench {
         languages.dedup_by(|a, b| a == b && a.given_trees() == b.given_trees());
         let has_texts = corpora.iter().all(|corpus| corpus.has_texts);
         Ok(Catalogue::new(&self.families()?, shared.unwrap_or_default(), languages, has_texts)
+            .without_values(left_out)
             .with_variants(self.store.variants()?))
     }
 

@@ -23,6 +23,8 @@ pub struct Catalogue {
     languages: Vec<Language>,
     has_texts: bool,
     models: neural::Models,
+    /// The imported columns whose values a shared copy lacks. They can be subtracted, and are in no set.
+    left_out: Vec<(String, String)>,
 }
 
 struct Entry {
@@ -126,12 +128,22 @@ impl Catalogue {
                 None => families.push(Entry { name: family, stored: None, features: vec![name] }),
             }
         }
-        Self { families, languages, has_texts, models: neural::Models::default() }
+        Self { families, languages, has_texts, models: neural::Models::default(), left_out: Vec::new() }
+    }
+
+    pub fn without_values(self, left_out: Vec<(String, String)>) -> Self {
+        Self { left_out, ..self }
+    }
+
+    fn is_left_out(&self, index: usize, position: usize) -> bool {
+        let entry = &self.families[index];
+        self.left_out.iter().any(|(family, name)| *family == entry.name && *name == entry.features[position])
     }
 
     /// The same corpus, with other stored families.
     pub fn with_stored(self, stored: &[&'static Stored]) -> Self {
-        let mut other = Self::new(stored, Vec::new(), self.languages, self.has_texts);
+        let mut other =
+            Self::new(stored, Vec::new(), self.languages, self.has_texts).without_values(self.left_out);
         other.families.extend(self.families.into_iter().filter(|entry| entry.stored.is_none()));
         other
     }
@@ -286,8 +298,9 @@ impl Catalogue {
                     && self.languages.iter().all(|language| family.features[position].applies_to(language))
             })
         };
-        let features =
-            self.positions().filter(|&(index, position)| wanted(index, position) && applies(index, position));
+        let features = self.positions().filter(|&(index, position)| {
+            wanted(index, position) && applies(index, position) && !self.is_left_out(index, position)
+        });
         Selection { features: features.collect(), ..Selection::default() }
     }
 

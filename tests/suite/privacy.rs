@@ -286,6 +286,9 @@ fn no_marker_leaves_the_file_after_any_verb() {
     );
     bench.ok_with(&["copy.db"], &["predict \"The river.\" using=plain", "share to=again.db"]);
     assert_clean("again.db", "sharing the copy");
+    let exported = bench.ok_with(&["copy.db", "--format", "csv"], &["export numbers"]);
+    assert!(exported.lines().next().unwrap().ends_with("speed,postcode"), "{exported}");
+    assert!(bench.fails_with(&["copy.db"], &["compare numbers features=birth"]).contains("left out"));
 
     // With leave to send everything, nothing of the workbench's is forgotten.
     let own =

@@ -71,6 +71,10 @@ impl Catalogue {
         let selection = self.select(is_named);
         let is_group = matches!(name.as_str(), "all" | "length");
         if selection.is_empty() && !removes && !is_group {
+            if self.positions().any(|(index, own)| is_named(index, own) && self.is_left_out(index, own)) {
+                let problem = format!("the values of `{}` were left out of this file", word.text);
+                return Err(word.error(problem, "Import the corpus again, or name other features."));
+            }
             return Err(self.unavailable(word));
         }
         let families: BTreeSet<usize> = selection.features.iter().map(|position| position.0).collect();
