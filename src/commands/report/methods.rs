@@ -111,7 +111,7 @@ fn evidence(setup: &Setup) -> (&'static str, &'static str, &'static [&'static st
              Satterthwaite's degrees of freedom",
             JACKKNIFE,
         ),
-        (Some(Holding::Once(_)), _) => {
+        (Some(Holding::Once), _) => {
             ("", "a jackknife over the tested groups, with Satterthwaite's degrees of freedom", JACKKNIFE)
         }
         (None, 1) => ("", "a paired bootstrap of 1,000 draws over groups", &[]),
