@@ -141,14 +141,14 @@ fn origin(about: &About, feature: Option<&Feature>) -> String {
 }
 
 fn definitions(about: &About, features: &[Feature]) -> Table {
-    let mut table = Table::new(["feature", "definition", "range", "grows with length", "only in"]);
+    let mut table = Table::new(["feature", "definition", "range", "moves with length", "only in"]);
     let of_family = about.languages_in_words(None);
     for feature in features {
         table.push(row![
             &feature.name,
             feature.full_definition(),
             feature.range_in_words(),
-            feature.grows.then_some("yes"),
+            feature.is_length.then_some("yes"),
             Some(about.languages_in_words(Some(feature))).filter(|own| *own != of_family),
         ]);
     }
@@ -192,8 +192,8 @@ fn fitted(page: Output, family: &Fitted) -> Output {
 }
 
 fn feature(family: &Stored, feature: &Feature) -> Output {
-    let length = if feature.grows {
-        " It grows with the length of the text, so `all-length` leaves it out."
+    let length = if feature.is_length {
+        " It moves with the length of the text, so `all-length` leaves it out."
     } else {
         ""
     };

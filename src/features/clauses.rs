@@ -82,9 +82,11 @@ pub fn family() -> Stored {
     let mut measures = Measures::<Counts>::default();
     let size = format!("of a clause's direct dependents, other than auxiliaries. {CLAUSE}");
     measures.add("cl_av_deps", format!("Mean number {size}"), |counts| mean(&counts.sizes));
-    measures.add("cl_ndeps_std_dev", format!("Standard deviation of the number {size}"), |counts| {
-        standard_deviation(&counts.sizes)
-    });
+    measures
+        .add("cl_ndeps_std_dev", format!("Standard deviation of the number {size}"), |counts| {
+            standard_deviation(&counts.sizes)
+        })
+        .moves_with_length();
     for (index, (label, plural)) in DEPENDENTS.into_iter().enumerate() {
         measures.add(
             format!("{label}_per_cl"),

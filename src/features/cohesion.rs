@@ -129,6 +129,7 @@ pub fn family() -> Stored {
     add_variety(&mut measures);
     measures.explain(variety_evidence);
     add_overlap(&mut measures);
+    measures.set_length(false);
     links::add(&mut measures);
     let about = About {
         name: "cohesion".into(),
@@ -143,6 +144,7 @@ pub fn family() -> Stored {
 }
 
 fn add_variety(measures: &mut Measures<Counts>) {
+    measures.set_length(true);
     for (class, (_, name, words, _)) in CLASSES.into_iter().enumerate() {
         let definition = format!("Distinct lemmas of {words} ÷ their tokens. It falls as a text grows.");
         measures.add(format!("{name}_ttr"), definition, move |counts| counts.lemmas[class].ttr());
@@ -150,16 +152,21 @@ fn add_variety(measures: &mut Measures<Counts>) {
     for class in [ALL, FUNCTION] {
         let (_, name, words, _) = CLASSES[class];
         let definition = format!("Mean TTR of the lemmas in every window of 50 {words}.");
-        measures.add(format!("{name}_mattr"), definition, move |counts| counts.lemmas[class].moving_ttr());
+        // A short text may lack the function words for one window.
+        measures
+            .add(format!("{name}_mattr"), definition, move |counts| counts.lemmas[class].moving_ttr())
+            .is_length = class == FUNCTION;
     }
     for (index, (name, length)) in [("bigram", "two"), ("trigram", "three")].into_iter().enumerate() {
         let definition = format!("Distinct runs of {length} lemmas ÷ all such runs.");
         measures.add(format!("{name}_lemma_ttr"), definition, move |counts| counts.run_ttrs[index]);
     }
     let content = CLASSES[CONTENT].2;
-    measures.add("taaco_lexical_density_tokens", format!("The {content} ÷ words."), |counts| {
-        ratio(counts.lemmas[CONTENT].tokens(), counts.lemmas[ALL].tokens())
-    });
+    measures
+        .add("taaco_lexical_density_tokens", format!("The {content} ÷ words."), |counts| {
+            ratio(counts.lemmas[CONTENT].tokens(), counts.lemmas[ALL].tokens())
+        })
+        .is_length = false;
     measures.add(
         "taaco_lexical_density_types",
         format!("Distinct lemmas of {content} ÷ distinct lemmas."),
@@ -169,6 +176,8 @@ fn add_variety(measures: &mut Measures<Counts>) {
 
 fn add_overlap(measures: &mut Measures<Counts>) {
     for (kind, (suffix, segment)) in SEGMENTS.into_iter().enumerate() {
+        // A short text often has too few paragraphs to compare.
+        measures.set_length(segment == "paragraph");
         for (class, (name, _, words, _)) in CLASSES.into_iter().enumerate() {
             for (ahead, (infix, next)) in [("", "the next"), ("2_", "the next two")].into_iter().enumerate() {
                 let overlap = move |counts: &Counts| counts.overlaps[kind][ahead][class];

@@ -8,7 +8,7 @@ use super::{About, Measures, Stored};
 use crate::stats::summary::{mean, ratio, standard_deviation};
 
 pub const NAME: &str = "crowd";
-/// The one feature that grows with the length of the text.
+/// The one feature that moves with the length of the text.
 pub const SIZE: &str = "log_size";
 
 /// An article's history up to one revision. It does not say who the editors are.
@@ -95,7 +95,7 @@ pub const MEASURES: &[Measure] = &[
 pub static FAMILY: LazyLock<Stored> = LazyLock::new(|| {
     let mut measures = Measures::default();
     for measure in MEASURES {
-        measures.add(measure.name, measure.definition, measure.of).grows = measure.name == SIZE;
+        measures.add(measure.name, measure.definition, measure.of).is_length = measure.name == SIZE;
     }
     let about = About {
         name: NAME.into(),

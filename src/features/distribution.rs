@@ -30,6 +30,16 @@ impl Summary {
         }
     }
 
+    /// A short text has fewer extremes to show. A small sample also understates the spread, and misplaces
+    /// the quantiles.
+    fn moves_with_length(self, is_large_sample: bool) -> bool {
+        match self {
+            Self::Mean => false,
+            Self::Median | Self::Sd | Self::Percentile(25..=75) => !is_large_sample,
+            Self::Min | Self::Max | Self::Percentile(_) => true,
+        }
+    }
+
     fn suffix_and_title(self) -> (String, String) {
         let (suffix, title) = match self {
             Self::Mean => ("mean", "Mean"),
@@ -53,6 +63,7 @@ impl<Counts: 'static> Measures<Counts> {
         summaries: &[Summary],
         sample: impl Fn(&Counts) -> &Sorted + Clone + Send + Sync + 'static,
     ) -> &mut [Feature] {
+        let is_large = self.has_large_samples;
         for &summary in summaries {
             let (suffix, title) = summary.suffix_and_title();
             let sample = sample.clone();
@@ -60,6 +71,7 @@ impl<Counts: 'static> Measures<Counts> {
                 self.add(format!("{stem}_{suffix}"), format!("{title} of {subject}."), move |counts| {
                     summary.of(sample(counts))
                 });
+            feature.is_length |= summary.moves_with_length(is_large);
             if summary == Summary::Sd {
                 feature.within(Feature::FROM_ZERO);
             }

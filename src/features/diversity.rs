@@ -106,24 +106,23 @@ fn evidence(Counts([all, ..]): &Counts, document: &Document) -> Vec<Evidence> {
 
 pub fn family() -> Stored {
     let mut measures = Measures::<Counts>::default();
+    measures.set_length(true);
     for (group, (_, name, words)) in GROUPS.into_iter().enumerate() {
         let tokens = format!("The {words}, without numerals and words that the frequency table lacks.");
-        measures
-            .add(format!("basic_n{name}tokens"), tokens, move |counts| Some(counts.0[group].tokens()))
-            .grows_with_length();
+        measures.add(format!("basic_n{name}tokens"), tokens, move |counts| Some(counts.0[group].tokens()));
         let types = format!(
             "The types of {words}. A type is a lemma as a noun, verb, other content word or function word."
         );
-        measures
-            .add(format!("basic_n{name}types"), types, move |counts| Some(counts.0[group].types()))
-            .grows_with_length();
+        measures.add(format!("basic_n{name}types"), types, move |counts| Some(counts.0[group].types()));
     }
     measures.set_range(Feature::SHARE);
-    measures.add(
-        "lexical_density_tokens",
-        "basic_ncontent_tokens ÷ basic_ntokens.",
-        |Counts([all, content, _])| ratio(content.tokens(), all.tokens()),
-    );
+    measures
+        .add(
+            "lexical_density_tokens",
+            "basic_ncontent_tokens ÷ basic_ntokens.",
+            |Counts([all, content, _])| ratio(content.tokens(), all.tokens()),
+        )
+        .is_length = false;
     measures.add(
         "lexical_density_types",
         "basic_ncontent_types ÷ basic_ntypes.",
@@ -134,10 +133,12 @@ pub fn family() -> Stored {
             let definition = format!("{formula}. Over the N tokens and V types of {words}.");
             let feature =
                 measures.add(format!("{name}_{suffix}"), definition, move |counts| index(&counts.0[group]));
-            feature.grows = matches!(name, "root_ttr" | "entropy");
-            if feature.grows
-                || name.starts_with("mtld")
-                || matches!(name, "maas_ttr" | "yule_k" | "dispersion")
+            // Only these read stretches that are short beside a text's words of the group. The indices that
+            // assume words to be drawn at random move too, since words come in bursts.
+            feature.is_length =
+                !matches!((name, suffix), ("mattr50" | "msttr50", "aw" | "cw") | ("mtld_original", "aw"));
+            if name.starts_with("mtld")
+                || matches!(name, "root_ttr" | "entropy" | "maas_ttr" | "yule_k" | "dispersion")
             {
                 feature.within(Feature::FROM_ZERO);
             }

@@ -110,7 +110,7 @@ fn add_density(
     count: impl Fn(&Counts) -> f64 + Copy + Send + Sync + 'static,
 ) {
     let [total, per_word, per_sentence] = names;
-    measures.add(total, format!("{counted}."), move |counts| Some(count(counts))).grows_with_length();
+    measures.add(total, format!("{counted}."), move |counts| Some(count(counts))).moves_with_length();
     measures.add(per_word, format!("{counted} ÷ words."), move |counts| ratio(count(counts), counts.words));
     measures.add(per_sentence, format!("{counted} ÷ sentences."), move |counts| {
         ratio(count(counts), counts.sentences())
@@ -140,6 +140,8 @@ fn add_mentions(measures: &mut Measures<Counts>) {
             feature.needs(Category::Entity(name));
         }
     }
+    // All that follows, the grid and the chains too, counts distinct things or how often they recur.
+    measures.set_length(true);
     let unique = "Named entities of any kind that differ in more than case";
     add_density(measures, densities("unique_entities"), unique, |counts| counts.unique);
 }
@@ -182,11 +184,9 @@ fn add_grid(measures: &mut Measures<Counts>) {
             let definition = format!(
                 "The sum, over pairs of sentences at most {REACH} apart, of {link}{scaling}; ÷ sentences."
             );
-            let feature =
-                measures.add(format!("local_coherence_{name}{suffix}"), definition, move |counts| {
-                    (counts.grid.sentences > 1).then(|| counts.grid.links[scaled][kind] / counts.sentences())
-                });
-            feature.grows_with_length();
+            measures.add(format!("local_coherence_{name}{suffix}"), definition, move |counts| {
+                (counts.grid.sentences > 1).then(|| counts.grid.links[scaled][kind] / counts.sentences())
+            });
         }
     }
 }
@@ -195,39 +195,29 @@ fn add_chains(measures: &mut Measures<Counts>) {
     let chains = "Lexical chains (two or more nouns with one lemma, or, where there is a WordNet, synonyms of the chain's first)";
     add_density(measures, densities("chains"), chains, Counts::chains);
     let summaries = [Mean, Median, Max];
-    let lengths =
-        measures.add_distribution("chain_length", "the nouns in a lexical chain", &summaries, |counts| {
-            &counts.chain_lengths
-        });
-    lengths[2].grows_with_length();
+    measures.add_distribution("chain_length", "the nouns in a lexical chain", &summaries, |counts| {
+        &counts.chain_lengths
+    });
     let span = "the words from a lexical chain's first noun to its last";
-    for feature in measures.add_distribution("chain_span", span, &summaries, |counts| &counts.chain_spans) {
-        feature.grows_with_length();
-    }
+    measures.add_distribution("chain_span", span, &summaries, |counts| &counts.chain_spans);
     let long = |counts: &Counts| {
         counts.chain_spans.values().iter().filter(|&&span| 2.0 * span >= counts.words).count() as f64
     };
-    measures
-        .add("long_chains", "Lexical chains that span at least half of the words.", move |counts| {
-            Some(long(counts))
-        })
-        .grows_with_length();
+    measures.add("long_chains", "Lexical chains that span at least half of the words.", move |counts| {
+        Some(long(counts))
+    });
     measures.add("long_chain_share", "long_chains ÷ chains.", move |counts| {
         ratio(long(counts), counts.chains())
     });
     measures.add("chained_noun_share", "Share of nouns and names that are in a lexical chain.", |counts| {
         ratio(counts.chain_lengths.values().iter().sum(), counts.nouns)
     });
-    measures
-        .add("active_chains_per_word", "Mean number of lexical chains that span a word.", |counts| {
-            ratio(counts.chain_spans.values().iter().sum(), counts.words)
-        })
-        .grows_with_length();
-    measures
-        .add(
-            "active_chains_per_entity",
-            "Mean number of lexical chains that span the start of a named entity.",
-            |counts| ratio(counts.chains_over_mentions, counts.mentions),
-        )
-        .grows_with_length();
+    measures.add("active_chains_per_word", "Mean number of lexical chains that span a word.", |counts| {
+        ratio(counts.chain_spans.values().iter().sum(), counts.words)
+    });
+    measures.add(
+        "active_chains_per_entity",
+        "Mean number of lexical chains that span the start of a named entity.",
+        |counts| ratio(counts.chains_over_mentions, counts.mentions),
+    );
 }

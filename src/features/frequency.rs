@@ -34,10 +34,15 @@ struct Counts {
 
 pub fn family() -> Stored {
     let mut measures = Measures::default();
+    measures.set_large_samples(true);
     add_sample(&mut measures, "token", "words", (1..=10).map(|step| 100 * step), |counts| &counts.tokens);
+    // The common words are soon all met, so the distinct words of a longer text are rarer.
+    measures.set_length(true);
     add_sample(&mut measures, "type", "distinct words", [100, 500, 1_000].into_iter(), |counts| {
         &counts.types
     });
+    measures.set_length(false);
+    measures.set_large_samples(false);
     measures.add("per_million_mean", "Mean occurrences per million words of the listed words.", |counts| {
         mean(&counts.tokens.zipf.values().iter().map(|zipf| 10f64.powf(zipf - 3.0)).collect::<Vec<_>>())
     });
@@ -46,6 +51,7 @@ pub fn family() -> Stored {
     let rarest = "the Zipf frequency of each sentence's rarest listed word";
     measures.add_distribution("zipf_sentence_rarest", rarest, &[Mean, Sd], |counts| &counts.sentence_rarest);
     measures.explain(explain_words);
+    measures.set_large_samples(true);
     add_bigrams(&mut measures);
     measures.explain(|counts, _| {
         vec![

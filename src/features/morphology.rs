@@ -100,6 +100,8 @@ pub fn family() -> Stored {
                 .collect()
         });
     }
+    // All that is left counts distinct lemmas.
+    measures.set_length(true);
     add_variety(&mut measures);
     add_textbook_formula(&mut measures);
     let about = About {
@@ -150,18 +152,15 @@ fn add_variety(measures: &mut Measures<Counts>) {
         let variety = move |counts: &Counts| counts.by_class[class as usize];
         let lemmas = format!("Distinct lemmas of {plural}");
         measures
-            .add(format!("{name}_lemmas"), format!("{lemmas}."), move |counts| Some(variety(counts).lemmas))
-            .grows_with_length();
+            .add(format!("{name}_lemmas"), format!("{lemmas}."), move |counts| Some(variety(counts).lemmas));
         let definition = format!("{lemmas} ÷ their tokens. It falls as a text grows.");
         measures
             .add(format!("{name}_variation"), definition, move |counts| counts.variation(class))
             .within(Feature::SHARE);
         let definition = format!("{lemmas} ÷ the square root of their tokens.");
-        measures
-            .add(format!("{name}_root_variation"), definition, move |counts| {
-                ratio(variety(counts).lemmas, variety(counts).tokens.sqrt())
-            })
-            .grows_with_length();
+        measures.add(format!("{name}_root_variation"), definition, move |counts| {
+            ratio(variety(counts).lemmas, variety(counts).tokens.sqrt())
+        });
         measures.explain(move |counts, document| {
             let members = document.parse().nodes.iter().filter(|node| class.holds(node));
             vec![

@@ -16,6 +16,8 @@ const ROLES: [(&str, &str, &str); 7] = [
 ];
 /// How many of the roles are broken down by dependent.
 const DETAILED_ROLES: usize = 4;
+/// The roles from this one on are rare, so a short text often has no value for them.
+const FIRST_RARE_ROLE: usize = 3;
 
 const DEPENDENTS: [(&str, &str); 10] = [
     ("det", "determiners"),
@@ -78,16 +80,19 @@ pub fn family() -> Stored {
     for (kind, (infix, head)) in HEADS.into_iter().enumerate() {
         for (role, (_, name, plural)) in [all].into_iter().chain(ROLES.into_iter().enumerate()) {
             let is_all = role == all.0;
+            measures.set_length(role >= FIRST_RARE_ROLE && !is_all);
             let size = format!("of direct dependents of {head}, over {plural}.");
             measures.add(format!("av_{name}_deps{infix}"), format!("Mean number {size}"), move |counts| {
                 mean(&counts.0[kind][role].sizes)
             });
             let stem = if is_all { "nominal_deps" } else { name };
-            measures.add(
-                format!("{stem}{infix}_stdev"),
-                format!("Standard deviation of the number {size}"),
-                move |counts| standard_deviation(&counts.0[kind][role].sizes),
-            );
+            measures
+                .add(
+                    format!("{stem}{infix}_stdev"),
+                    format!("Standard deviation of the number {size}"),
+                    move |counts| standard_deviation(&counts.0[kind][role].sizes),
+                )
+                .is_length = !is_all;
             if role >= DETAILED_ROLES && !is_all {
                 continue;
             }

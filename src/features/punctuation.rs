@@ -57,9 +57,12 @@ fn add_rates(
             ratio(count(counts) as f64, (counts.words + counts.all_marks()) as f64)
         })
         .within(Feature::SHARE);
-    measures.add(format!("{name}_per_sentence"), format!("{plural} ÷ sentences."), move |counts| {
-        ratio(count(counts) as f64, counts.sentences as f64)
-    });
+    // Full stops are all but one per sentence, so a title or an unfinished end tells how many there are.
+    measures
+        .add(format!("{name}_per_sentence"), format!("{plural} ÷ sentences."), move |counts| {
+            ratio(count(counts) as f64, counts.sentences as f64)
+        })
+        .is_length = name == "full_stop";
     let label = plural.to_lowercase();
     measures.explain(move |counts, _| {
         vec![

@@ -40,9 +40,9 @@ impl Entry {
         self.stored.is_some() || self.name == crowd::NAME
     }
 
-    fn grows(&self, position: usize) -> bool {
+    fn is_length(&self, position: usize) -> bool {
         let is_size = self.name == crowd::NAME && self.features[position] == crowd::SIZE;
-        self.stored.map_or(is_size, |family| family.features[position].grows)
+        self.stored.map_or(is_size, |family| family.features[position].is_length)
     }
 }
 

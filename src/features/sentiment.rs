@@ -136,7 +136,10 @@ fn add_sentences(measures: &mut Measures<Counts>) {
     add_part("positive", |polarity| polarity.positive);
     let compound =
         format!("s ÷ √(s² + 15) for the sum s of valences, which is near −1 or 1 in a long text. {RULES}");
-    measures.add("vader_compound", compound, |counts| counts.polarity.compound()).within(-1.0..=1.0);
+    measures
+        .add("vader_compound", compound, |counts| counts.polarity.compound())
+        .within(-1.0..=1.0)
+        .moves_with_length();
     let summaries = [Mean, Min, Max, Sd];
     let compound = "a sentence's compound score in VADER";
     measures.set_range(-1.0..=1.0);
@@ -181,6 +184,8 @@ fn add_words(measures: &mut Measures<Counts>) {
                     let feature =
                         measures.add(format!("{name}_{stem}_{suffix}{negation}"), definition + remark, value);
                     feature.within(if stem == "valence" { -5.0..=5.0 } else { Feature::SHARE });
+                    // A short text often has no listed word of one class.
+                    feature.is_length = stem == "valence" && CLASSES[class].is_some();
                 };
                 let listed =
                     |side: &str| format!("Share of {words} whose form, or else lemma, is {side} in {title}.");

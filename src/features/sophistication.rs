@@ -145,6 +145,7 @@ pub fn family() -> Stored {
 fn add_frequencies(measures: &mut Measures<Counts>, class: WordClass) {
     let (name, plural) = (class.name(), class.plural());
     let subject = |unit| format!("the Zipf frequency over the listed {unit} of {plural}");
+    measures.set_large_samples(matches!(class, WordClass::Content | WordClass::Function));
     measures.add_distribution(
         &format!("{name}_zipf"),
         &subject("tokens"),
@@ -156,7 +157,8 @@ fn add_frequencies(measures: &mut Measures<Counts>, class: WordClass) {
         &subject("distinct forms"),
         &[Mean],
         move |counts| &counts.of(class).type_zipfs,
-    );
+    )[0]
+    .moves_with_length();
     let rare = format!("Share of {plural} with a Zipf frequency below {RARE_BELOW_ZIPF}, or unlisted.");
     measures.add(format!("{name}_rare_share"), rare, move |counts| {
         let own = counts.of(class);

@@ -13,8 +13,9 @@ pub struct Feature {
     /// Lower snake case, unique among the built-in features.
     pub name: String,
     pub definition: String,
-    /// Whether the value grows with the length of the text. The term `length` names these.
-    pub grows: bool,
+    /// Whether more of the same text raises or lowers its expected value, or a short text often has none.
+    /// The term `length` names these.
+    pub is_length: bool,
     /// The codes of the languages in which it has a meaning; `None` for all of its family's.
     pub languages: Option<&'static [&'static str]>,
     /// What a language must mark for it to have a meaning.
@@ -73,11 +74,20 @@ pub struct Measures<Counts> {
     derive: Vec<Derive<Counts>>,
     gather: Vec<(Range<usize>, Gather<Counts>)>,
     range: RangeInclusive<f64>,
+    is_length: bool,
+    pub(super) has_large_samples: bool,
 }
 
 impl<Counts> Default for Measures<Counts> {
     fn default() -> Self {
-        Self { features: Vec::new(), derive: Vec::new(), gather: Vec::new(), range: Feature::FROM_ZERO }
+        Self {
+            features: Vec::new(),
+            derive: Vec::new(),
+            gather: Vec::new(),
+            range: Feature::FROM_ZERO,
+            is_length: false,
+            has_large_samples: false,
+        }
     }
 }
 
@@ -95,7 +105,7 @@ impl<Counts: 'static> Measures<Counts> {
             name,
             range: if is_share { Feature::SHARE } else { self.range.clone() },
             definition: definition.into(),
-            grows: false,
+            is_length: self.is_length,
             languages: None,
             category: None,
             variants: Vec::new(),
@@ -105,6 +115,16 @@ impl<Counts: 'static> Measures<Counts> {
     /// Declares the range of the features that are added from here on.
     pub fn set_range(&mut self, range: RangeInclusive<f64>) {
         self.range = range;
+    }
+
+    /// Declares whether the features that are added from here on move with the length of the text.
+    pub fn set_length(&mut self, is_length: bool) {
+        self.is_length = is_length;
+    }
+
+    /// Declares whether the distributions that are added from here on have a value for a good part of the words.
+    pub fn set_large_samples(&mut self, are_large: bool) {
+        self.has_large_samples = are_large;
     }
 
     /// Says what stands behind the features that were added since the last call. Only `inspect` runs it.
@@ -167,8 +187,8 @@ impl Feature {
         }
     }
 
-    pub fn grows_with_length(&mut self) -> &mut Self {
-        self.grows = true;
+    pub fn moves_with_length(&mut self) -> &mut Self {
+        self.is_length = true;
         self
     }
 }

@@ -30,7 +30,9 @@ struct Counts {
 
 pub fn family() -> Stored {
     let mut measures = Measures::default();
+    measures.set_length(true);
     add_totals(&mut measures);
+    measures.set_length(false);
     measures.explain(|_, document| vec![Evidence::syllables(document.text)]);
     add_lengths(&mut measures);
     add_shares(&mut measures);
@@ -53,23 +55,16 @@ fn size(sample: &Sorted) -> f64 {
 fn add_totals(measures: &mut Measures<Counts>) {
     let total = |sample: &Sorted| Some(sample.values().iter().fold(0.0, |sum, value| sum + value));
     let words = "Words. A contraction, a hyphenated compound or a number is one, and punctuation is none.";
-    measures.add("words", words, |counts| Some(size(&counts.word_letters))).grows_with_length();
-    measures.add("sentences", "Sentences.", |counts| Some(size(&counts.sentence_words))).grows_with_length();
-    measures
-        .add("paragraphs", "Paragraphs.", |counts| Some(size(&counts.paragraph_words)))
-        .grows_with_length();
+    measures.add("words", words, |counts| Some(size(&counts.word_letters)));
+    measures.add("sentences", "Sentences.", |counts| Some(size(&counts.sentence_words)));
+    measures.add("paragraphs", "Paragraphs.", |counts| Some(size(&counts.paragraph_words)));
     measures
         .add("syllables", "Syllables, with numerals read aloud.", move |counts| {
             total(&counts.sentence_syllables)
         })
-        .grows_with_length()
         .only_in(SYLLABLE_LANGUAGES);
-    measures
-        .add("letters", "Letters and digits in words.", move |counts| total(&counts.sentence_letters))
-        .grows_with_length();
-    measures
-        .add("word_forms", "Distinct words, whatever their case.", |counts| Some(counts.types as f64))
-        .grows_with_length();
+    measures.add("letters", "Letters and digits in words.", move |counts| total(&counts.sentence_letters));
+    measures.add("word_forms", "Distinct words, whatever their case.", |counts| Some(counts.types as f64));
 }
 
 fn add_lengths(measures: &mut Measures<Counts>) {
@@ -79,6 +74,7 @@ fn add_lengths(measures: &mut Measures<Counts>) {
         }
     };
     let word_lengths = &[Mean, Median, Sd, Max, Percentile(75), Percentile(90)];
+    measures.set_large_samples(true);
     measures.add_distribution("word_letters", "the letters in a word", word_lengths, |counts| {
         &counts.word_letters
     });
@@ -97,6 +93,7 @@ fn add_lengths(measures: &mut Measures<Counts>) {
             Evidence::syllables(text),
         ]
     });
+    measures.set_large_samples(false);
     measures.add_distribution("sentence_words", "the words in a sentence", LENGTHS, |counts| {
         &counts.sentence_words
     });
@@ -115,6 +112,8 @@ fn add_lengths(measures: &mut Measures<Counts>) {
         let lengths = document.text.sentences.iter().map(|sentence| sentence.words.len());
         vec![Evidence::count("sentences", lengths.len()), Evidence::series("words in each sentence", lengths)]
     });
+    // In a text without line breaks these are its length.
+    measures.set_length(true);
     measures.add_distribution("paragraph_words", "the words in a paragraph", Summary::USUAL, |counts| {
         &counts.paragraph_words
     });
@@ -124,6 +123,7 @@ fn add_lengths(measures: &mut Measures<Counts>) {
         Summary::USUAL,
         |counts| &counts.paragraph_sentences,
     );
+    measures.set_length(false);
     measures.explain(|_, document| {
         let lengths =
             document.text.paragraphs.iter().map(|paragraph| document.text.paragraph_words(paragraph).len());
@@ -172,7 +172,9 @@ fn add_shares(measures: &mut Measures<Counts>) {
 
     measures.set_range(Feature::SHARE);
     let mut per_word = |name: &str, definition: &str, count: fn(&Counts) -> usize| {
-        measures.add(name, definition, move |counts| ratio(count(counts) as f64, size(&counts.word_letters)));
+        measures
+            .add(name, definition, move |counts| ratio(count(counts) as f64, size(&counts.word_letters)))
+            .is_length = name.starts_with("word_form");
         measures.explain(move |counts, _| {
             vec![
                 Evidence::count("counted", count(counts)),

@@ -118,7 +118,10 @@ fn a_text_with_no_word_has_only_zero_counts_and_missing_values() {
     for empty in [parsed(&[]), parsed(&["!/PUNCT/./ROOT/0"])] {
         for family in parser_families() {
             for (feature, value) in family.features.iter().zip(empty.row(family)) {
-                assert!(value.is_none() || (feature.grows && value == Some(0.0)), "{}", feature.name);
+                let is_ratio =
+                    ["÷", "Share", "Mean", " of the "].iter().any(|own| feature.definition.contains(own));
+                let is_count = feature.is_length && (!is_ratio || feature.name == "long_chains");
+                assert!(value.is_none() || (is_count && value == Some(0.0)), "{}", feature.name);
             }
         }
     }

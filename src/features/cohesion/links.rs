@@ -152,6 +152,7 @@ pub fn add(measures: &mut Measures<Counts>) {
         });
     }
     for (name, counted, count) in OTHERS {
+        measures.set_length(name.starts_with("repeated"));
         measures
             .add(name, format!("The {counted} ÷ words."), move |counts| {
                 ratio(count(counts), counts.lemmas[ALL].tokens())
@@ -162,6 +163,7 @@ pub fn add(measures: &mut Measures<Counts>) {
             _ => Some(Category::Connectives),
         };
     }
+    measures.set_length(false);
     measures
         .add(
             "pronoun_noun_ratio",

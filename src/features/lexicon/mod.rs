@@ -35,6 +35,7 @@ enum Detail {
 /// A way to count words: its part in names, its adjective in definitions, and the count.
 type Counting = (&'static str, &'static str, fn(&Size) -> usize);
 const TOKENS: Counting = ("", "", |size| size.tokens);
+/// Whatever is taken over these moves with length, since a longer text adds ever rarer ones.
 const TYPES: Counting = ("_type", "distinct ", |size| size.types);
 const UNNEGATED: Counting = ("_unnegated", "unnegated ", |size| size.unnegated);
 
@@ -161,6 +162,7 @@ impl Declaration {
             for (infix, adjective, count) in
                 [TOKENS, TYPES].into_iter().take(if group.0.is_none() { 2 } else { 1 })
             {
+                self.measures.set_length(infix == TYPES.0);
                 let definition =
                     format!("Share of the {adjective}{} that the lexicon lists.", group.plural(length));
                 self.measures.add(
@@ -211,9 +213,13 @@ impl Declaration {
             let (stem, index) = (format!("{stem}{}", group.infix()), group.position());
             let subject =
                 |adjective| format!("{} over the {adjective} {}", column.meaning, group.plural(length));
+            let is_large = matches!(group.0, None | Some(WordClass::Content | WordClass::Function));
+            self.measures.set_large_samples(is_large && length == 1);
+            self.measures.set_length(false);
             self.measures.add_distribution(&stem, &subject("listed"), of_tokens, move |counts| {
                 &counts.columns[position].tokens[index]
             });
+            self.measures.set_length(true);
             self.measures.add_distribution(
                 &format!("{stem}_type"),
                 &subject("distinct listed"),
@@ -258,8 +264,9 @@ impl Declaration {
         definition: String,
         column: usize,
         group: Group,
-        (.., count): Counting,
+        (infix, _, count): Counting,
     ) {
+        self.measures.set_length(infix == TYPES.0);
         self.measures.add(name, definition, move |counts| {
             let (part, whole) = (&counts.columns[column].sizes, &counts.units[0].all);
             ratio(count(&part[group.position()]) as f64, count(&whole[group.position()]) as f64)

@@ -50,6 +50,8 @@ fn measures() -> Measures<Similarities> {
     measures.add_distribution("coherence_sentence", subject, &[Mean, Sd, Min, Max], |own| &own.sentences);
     let subject = "the cosine between each sentence and the next but one";
     measures.add_distribution("coherence_skip", subject, &[Mean, Sd], |own| &own.skipping);
+    // A short text has few paragraphs, and a noisier mean of its other sentences.
+    measures.set_length(true);
     let subject =
         "the cosine between each paragraph and the next, a paragraph being the mean of its sentences";
     measures.add_distribution("coherence_paragraph", subject, &[Mean, Sd, Min], |own| &own.paragraphs);

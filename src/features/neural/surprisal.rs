@@ -48,6 +48,8 @@ pub fn family() -> Neural {
 
 fn measures() -> Measures<Surprisals> {
     let mut measures = Measures::<Surprisals>::default();
+    // The later words of a text have more context, and surprise less.
+    measures.set_length(true);
     let (subject, summaries) =
         ("a word's surprisal in bits, summed over its tokens", [Mean, Median, Sd, Percentile(90), Max]);
     measures.add_distribution("surprisal_word", subject, &summaries, |own| &own.words);

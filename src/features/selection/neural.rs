@@ -52,6 +52,14 @@ impl Catalogue {
         Some(select(choice, [choice.family.position(feature)?]))
     }
 
+    /// What moves with length in the families that terms have named so far.
+    pub(super) fn neural_length(&self) -> Selection {
+        self.models.named.borrow().iter().fold(Selection::default(), |all, (_, choice)| {
+            let features = choice.family.named_features().iter().enumerate();
+            all.plus(&select(choice, features.filter(|(_, own)| own.is_length).map(|(position, _)| position)))
+        })
+    }
+
     /// `None` if the term is not of these families.
     pub(super) fn neural_term(&self, call: &Call, removes: bool) -> Result<Option<Selection>> {
         let (word, name) = (&call.name, call.name.text.to_lowercase());

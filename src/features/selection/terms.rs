@@ -49,7 +49,7 @@ impl Catalogue {
             let entry = &self.families[index];
             match (name.as_str(), name.split_once('.')) {
                 ("all", _) => entry.is_in_all(),
-                ("length", _) => entry.grows(position),
+                ("length", _) => entry.is_length(position),
                 (_, Some((family, feature))) => entry.name == family && entry.features[position] == feature,
                 _ if self.families.iter().any(|entry| entry.name == name) => entry.name == name,
                 _ => entry.features[position] == name,
@@ -69,6 +69,10 @@ impl Catalogue {
         }
         call.candidates(&[])?;
         let selection = self.select(is_named);
+        // Adding `length` never brings in a pretrained model.
+        if name == "length" && removes {
+            return Ok(selection.plus(&self.neural_length()));
+        }
         let is_group = matches!(name.as_str(), "all" | "length");
         if selection.is_empty() && !removes && !is_group {
             if self.positions().any(|(index, own)| is_named(index, own) && self.is_left_out(index, own)) {
