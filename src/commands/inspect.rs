@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Action, Command, Scope, Workbench, lexicon, measure, usual_check};
+use super::{Action, Command, Scope, Workbench, lexicon, measure, quoted, usual_check};
 use crate::annotate::given::Given;
 use crate::annotate::{self, Depth};
 use crate::corpus::files::{self, Entry};
@@ -66,34 +66,38 @@ fn check(scope: &mut Scope, request: &Request) -> Result<()> {
 }
 
 fn unknown_subject(word: &Spanned) -> Error {
-    let remedy = "A text goes in double quotes. For a stored document write `inspect CORPUS DOCUMENT`.";
+    let remedy = format!("{} For a stored document write `inspect CORPUS DOCUMENT`.", quoted::REMEDY);
     word.error(format!("there is no such file, corpus or document as {}", corpus::quoted(&word.text)), remedy)
 }
 
 /// The text that a request means, with the trees that it came with and its language.
 fn find_text(bench: &Workbench, request: &Request) -> Result<(String, Option<String>, Language)> {
     let word = request.subject();
-    let is_quoted = request.text[word.span.clone()].starts_with('"');
     let path = request.resolve(Path::new(&word.text));
     let corpora = bench.store.corpora()?;
     let named = corpora.iter().find(|corpus| corpus.name == word.text);
-    if let Some(corpus) = named.filter(|_| !is_quoted || request.subjects.len() == 2) {
+    if let Some(corpus) = named {
         return stored_text(bench, request, corpus, request.subjects.get(1).unwrap_or(word));
     }
     let mut report = Report::default();
     let text = if path.is_file() {
         prose::read(&Entry::on_disk(&path), request.options.text("encoding"), &mut report)?
-    } else if is_quoted && !corpus::looks_like_path(&word.text) {
-        files::storable(word.text.clone())
+    } else if !word.text.is_empty() && path.is_dir() {
+        let problem = format!("{} is a folder", corpus::quoted(&word.text));
+        return Err(word.error(problem, "Name one of its files."));
     } else {
-        let mut holders = Vec::new();
+        let mut documents = Vec::new();
         for corpus in &corpora {
-            holders.extend(
-                bench.store.documents(corpus)?.iter().any(|own| own.name == word.text).then_some(corpus),
-            );
+            documents.extend(bench.store.documents(corpus)?.into_iter().map(|own| (own.name, corpus)));
         }
-        let [corpus] = holders[..] else { return Err(unknown_subject(word)) };
-        return stored_text(bench, request, corpus, word);
+        let names = documents.iter().map(|(name, _)| name).chain(corpora.iter().map(|corpus| &corpus.name));
+        match Vec::from_iter(documents.iter().filter(|(name, _)| *name == word.text))[..] {
+            [(_, corpus)] => return stored_text(bench, request, corpus, word),
+            _ if quoted::is_text(request, &Vec::from_iter(names.map(String::as_str))) => {
+                files::storable(word.text.clone())
+            }
+            _ => return Err(unknown_subject(word)),
+        }
     };
     let language = corpus::choose_language(&[&text], request.options.text("language"), &mut report)?;
     super::import::note_reading(&report.notes, &report.skipped);

@@ -31,6 +31,8 @@ mod parameter;
 mod plot;
 mod predict;
 mod quit;
+mod quoted;
+mod refit;
 mod regress;
 mod remove;
 mod report;

@@ -2,19 +2,22 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::study::{self, CellPlan, Material};
-use super::trained::{self, Trained};
+use super::trained::Trained;
 use super::{Action, Command, Scope, Workbench};
+use crate::corpus::illegibility;
 use crate::experiment::engine::{self, Grid, Job};
 use crate::experiment::forecast::{self, Work};
-use crate::experiment::{self, Grader, HeldOut, ModelChoice, ModelRecord, Role, Source};
+use crate::experiment::{self, Domain, Grader, HeldOut, ModelChoice, ModelRecord, Role, Source};
 use crate::features::{Fitted, Piece};
 use crate::fingerprint::Fingerprint;
 use crate::language::{Named, Request, Subject, Verb};
 use crate::render::Output;
 use crate::settings::{Kind, Setting};
-use crate::stats::summary::Sorted;
 use crate::store::{ModelEntry, Store};
+use crate::text::{Lengths, Text};
 use crate::{Error, Result};
 
 pub static COMMAND: Command = Command {
@@ -60,54 +63,80 @@ fn check(scope: &mut Scope, request: &Request) -> Result<()> {
     super::usual_check(scope, request)
 }
 
-fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
-    let mut material = Material::new(bench, request, bench.corpus(request.subject())?)?;
-    let model = match request.calls("models")?.first() {
-        Some(call) => material.pin(ModelChoice::resolve(call, Some(material.has_levels()))?)?,
-        None => ModelChoice::linear(material.has_levels()),
-    };
-    let set = study::sets_of_model(request, &material, &model)?.remove(0);
-    let plan = CellPlan::new(&set.typed.text, &material.catalogue.resolve(&set)?, &model, Role::Compared);
-    let cell = study::resolve(&bench.store, plan, &mut material)?;
-    let fingerprint =
-        Fingerprint::of(material.fingerprint()).and(&material.setup.corpus).and(&cell.fingerprint).hex();
+/// What a request asks to have fitted.
+pub struct Plan {
+    material: Material,
+    cell: study::PlannedCell,
+    fingerprint: String,
+}
 
+impl Plan {
+    pub fn new(store: &Store, request: &Request, mut material: Material) -> Result<Self> {
+        let model = match request.calls("models")?.first() {
+            Some(call) => material.pin(ModelChoice::resolve(call, Some(material.has_levels()))?)?,
+            None => ModelChoice::linear(material.has_levels()),
+        };
+        let set = study::sets_of_model(request, &material, &model)?.remove(0);
+        let plan = CellPlan::new(&set.typed.text, &material.catalogue.resolve(&set)?, &model, Role::Compared);
+        let cell = study::resolve(store, plan, &mut material)?;
+        let fingerprint =
+            Fingerprint::of(material.fingerprint()).and(&material.setup.corpus).and(&cell.fingerprint).hex();
+        Ok(Self { material, cell, fingerprint })
+    }
+
+    /// The names of its corpus and of the other stored things that its features rest on.
+    pub fn needs(&self, store: &Store) -> Result<Vec<String>> {
+        let (corpus, pieces) = (&self.material.setup.corpus, &self.cell.pieces);
+        let refers = |piece: &Piece, name: &str| matches!(piece, Piece::Fitted { settings, .. } if settings.text(Fitted::REFERENCE) == Some(name));
+        let is_read = |(name, kind): &(String, Named)| match kind {
+            Named::Corpus => name == corpus || pieces.iter().any(|piece| refers(piece, name)),
+            Named::Lexicon => pieces.iter().flat_map(Piece::parts).any(|piece| piece.family() == name),
+            _ => false,
+        };
+        let mut needs: Vec<String> =
+            store.names()?.into_iter().filter(is_read).map(|(name, _)| name).collect();
+        needs.sort_by_key(|name| name != corpus);
+        Ok(needs)
+    }
+
+    pub fn fit(self, store: &mut Store, name: String) -> Result<Trained> {
+        let Self { material, cell, fingerprint } = self;
+        let corpus = material.corpus().clone();
+        let (record, grader) = fit(store, material, &cell)?;
+        Ok(Trained { entry: ModelEntry { name, fingerprint, record }, corpus, pieces: cell.pieces, grader })
+    }
+}
+
+fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
+    let material = Material::new(bench, request, bench.corpus(request.subject())?)?;
+    let plan = Plan::new(&bench.store, request, material)?;
     let is_named = |name: &String| request.name.as_ref().is_none_or(|word| word.text == *name);
     let mut stored = bench.store.models()?.into_iter();
-    let same = stored.find(|entry| entry.fingerprint == fingerprint && is_named(&entry.name));
+    let same = stored.find(|entry| entry.fingerprint == plan.fingerprint && is_named(&entry.name));
     let name =
         study::name_for(&bench.store, request, Named::Model.noun(), same.as_ref().map(|entry| &entry.name))?;
     let claim = bench.claim(request, &name, Named::Model, same.is_some())?;
-    // One that has been damaged is trained again.
-    if let Some(Ok(trained)) = same.map(|entry| Trained::load(bench, entry)) {
+    // One that has been damaged, or has an earlier form, is trained again.
+    if let Some(Ok(Ok(trained))) = same.map(|entry| Trained::unless_stale(bench, &entry)) {
         return trained.report(bench);
     }
     bench.store.check_writable()?;
-    let needs = needs(&bench.store, &material, &cell.pieces)?;
-    let (record, grader) = fit(&mut bench.store, material, &cell)?;
-    let entry = ModelEntry { name, fingerprint, record };
-    bench.store.save_model(&entry, &grader, &needs, &claim)?;
-    study::note_name(request, &entry.name);
-    Trained::load(bench, entry)?.report(bench)
-}
-
-/// The names of its corpus and of the other stored things that its features rest on.
-fn needs(store: &Store, material: &Material, pieces: &[Piece]) -> Result<Vec<String>> {
-    let refers = |piece: &Piece, name: &str| matches!(piece, Piece::Fitted { settings, .. } if settings.text(Fitted::REFERENCE) == Some(name));
-    let is_read = |(name, kind): &(String, Named)| match kind {
-        Named::Corpus => *name == material.setup.corpus || pieces.iter().any(|piece| refers(piece, name)),
-        Named::Lexicon => pieces.iter().flat_map(Piece::parts).any(|piece| piece.family() == name),
-        _ => false,
-    };
-    let mut needs: Vec<String> = store.names()?.into_iter().filter(is_read).map(|(name, _)| name).collect();
-    needs.sort_by_key(|name| *name != material.setup.corpus);
-    Ok(needs)
+    let needs = plan.needs(&bench.store)?;
+    let trained = plan.fit(&mut bench.store, name)?;
+    bench.store.save_model(&trained.entry, &trained.grader, &needs, &claim)?;
+    study::note_name(request, &trained.entry.name);
+    trained.report(bench)
 }
 
 fn fit(store: &mut Store, material: Material, cell: &study::PlannedCell) -> Result<(ModelRecord, Grader)> {
-    let length = trained::length(&material.catalogue);
-    let mut sources = material.sources(store, &[cell.pieces.as_slice(), length.as_slice()].concat())?;
-    let words = sources.split_off(cell.pieces.len()).first().and_then(usual_words);
+    let length =
+        material.catalogue.feature("surface", "words").map(|words| material.catalogue.pieces(&words));
+    let mut sources = material.sources(store, &[cell.pieces.clone(), length.unwrap_or_default()].concat())?;
+    let lengths = match sources.split_off(cell.pieces.len()).first() {
+        Some(Source::Values(words)) => Lengths::of(words.values.iter().copied()),
+        _ => None,
+    };
+    let domain = Domain { lengths, is_illegible: is_illegible(store, &material)? };
     let language = material.corpus().language.clone();
     let Material { design, setup, .. } = material;
     let job = Job {
@@ -142,14 +171,24 @@ fn fit(store: &mut Store, material: Material, cell: &study::PlannedCell) -> Resu
         chosen: grader.chosen(),
         scores: scores.into_iter().flatten().map(|(metric, score, _)| (metric, score)).collect(),
         margin: experiment::margin(&outcomes).filter(|_| setup.levels.is_empty()),
-        words,
+        form: Grader::FORM,
+        domain,
         setup,
     };
     Ok((record, grader))
 }
 
-/// The lengths between which all but the oddest texts lie.
-fn usual_words(lengths: &Source) -> Option<(f64, f64)> {
-    let lengths = Sorted::new(trained::word_counts(lengths).flatten().collect());
-    lengths.quantile(0.01).zip(lengths.quantile(0.99))
+/// Whether many of the training texts do not read as their language, as code or an old spelling would not.
+fn is_illegible(store: &Store, material: &Material) -> Result<bool> {
+    const SAMPLED_TEXTS: usize = 100;
+    const MANY: f64 = 0.1;
+    let (corpus, documents) = &material.sides[0];
+    let mut texts = Vec::new();
+    for document in documents.iter().step_by(documents.len().div_ceil(SAMPLED_TEXTS).max(1)) {
+        texts.extend(document.text.map_or(Ok(None), |text| store.text(text))?);
+    }
+    let language = &corpus.language;
+    let illegible =
+        texts.par_iter().filter_map(|text| illegibility(text, &Text::new(text, language), language));
+    Ok(illegible.count() as f64 > MANY * texts.len() as f64)
 }

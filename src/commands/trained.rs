@@ -1,13 +1,14 @@
 //! A stored model, checked against today's program, and what `train` and `show` say of it.
 
+use super::refit::{Stale, refit};
 use super::{Workbench, study};
-use crate::experiment::{self, Grader, ModelRecord, Place, Source};
+use crate::experiment::{self, Grader, ModelRecord, Place};
 use crate::features::{Catalogue, Piece};
 use crate::language::{Named, Spanned, feature_sets};
 use crate::learn::{self, Form, Node, Tree};
 use crate::render::{Cell, Mark, Output, Table, Unit, count, join_and, significant};
 use crate::store::{CorpusEntry, ModelEntry};
-use crate::{Error, Result, panics, row};
+use crate::{Result, panics, row};
 
 /// A longer formula or list of rules goes only to files and programs.
 const MOST_LINES: usize = 300;
@@ -15,50 +16,47 @@ const MOST_LINES: usize = 300;
 pub struct Trained {
     pub entry: ModelEntry,
     pub corpus: CorpusEntry,
-    pub catalogue: Catalogue,
     pub pieces: Vec<Piece>,
     pub grader: Grader,
 }
 
-/// The piece that counts a text's words, if there are texts.
-pub fn length(catalogue: &Catalogue) -> Option<Piece> {
-    catalogue.pieces(&catalogue.feature("surface", "words")?).pop()
-}
-
-/// The values in the source of [`length`].
-pub fn word_counts(lengths: &Source) -> impl Iterator<Item = Option<f64>> {
-    let values = if let Source::Values(lengths) = lengths { &lengths.values[..] } else { &[] };
-    values.iter().map(|&words| (!words.is_nan()).then_some(words))
+/// The piece that a record names, if it is still measured as it was.
+fn unchanged(
+    catalogue: &Catalogue,
+    corpus: &CorpusEntry,
+    (set, version): &(String, Option<String>),
+) -> Option<Piece> {
+    let sets = feature_sets(set, 0..set.len()).ok()?;
+    let piece = catalogue.pieces(&catalogue.resolve(sets.first()?).ok()?).pop()?;
+    (piece.canonical() == *set && piece.version(&corpus.language) == *version).then_some(piece)
 }
 
 impl Trained {
-    pub fn named(bench: &Workbench, name: &Spanned) -> Result<Self> {
+    pub fn named(bench: &mut Workbench, name: &Spanned) -> Result<Self> {
         let found = bench.store.models()?.into_iter().find(|entry| entry.name == name.text);
-        Self::load(bench, found.ok_or_else(|| bench.missing(name, Named::Model))?)
+        let entry = found.ok_or_else(|| bench.missing(name, Named::Model))?;
+        Self::load(bench, entry)
     }
 
-    pub fn load(bench: &Workbench, entry: ModelEntry) -> Result<Self> {
-        let ModelRecord { setup, learner: (learner, version), engine, .. } = &entry.record;
-        let stale = |changed: &str| {
-            let problem = format!("`{changed}` has changed since the model `{}` was trained", entry.name);
-            Error::refused(problem, format!("Train it again, with `replace=yes`: {}", setup.command))
-        };
-        if *engine != experiment::VERSION || learn::learner(learner).is_none_or(|now| now.version != *version)
-        {
-            return Err(stale(learner));
-        }
+    /// A model that has gone stale is fitted again.
+    pub fn load(bench: &mut Workbench, entry: ModelEntry) -> Result<Self> {
+        Self::unless_stale(bench, &entry)?.or_else(|stale| refit(bench, &entry, &stale))
+    }
+
+    pub fn unless_stale(bench: &Workbench, entry: &ModelEntry) -> Result<Result<Self, Stale>> {
+        let ModelRecord { setup, learner: (learner, version), engine, form, pieces, .. } = &entry.record;
         let corpus = bench.store.corpora()?.into_iter().find(|corpus| corpus.name == setup.corpus);
-        let corpus = corpus.ok_or_else(|| bench.store.damaged_model(&entry))?;
+        let corpus = corpus.ok_or_else(|| bench.store.damaged_model(entry))?;
         let catalogue = bench.catalogue(&[&corpus])?;
-        let resolve = |(set, version): &(String, Option<String>)| {
-            let sets = feature_sets(set, 0..set.len()).ok();
-            let piece = sets.and_then(|sets| catalogue.pieces(&catalogue.resolve(sets.first()?).ok()?).pop());
-            let is_unchanged =
-                |piece: &Piece| piece.canonical() == *set && piece.version(&corpus.language) == *version;
-            piece.filter(is_unchanged).ok_or_else(|| stale(set.split(['.', '(']).next().unwrap_or(set)))
-        };
-        let pieces = entry.record.pieces.iter().map(resolve).collect::<Result<_>>()?;
-        Ok(Self { grader: bench.store.read_model(&entry)?, entry, corpus, catalogue, pieces })
+        let resolve = |piece| unchanged(&catalogue, &corpus, piece).ok_or(&piece.0);
+        Ok(match pieces.iter().map(resolve).collect::<Result<_, _>>() {
+            Err(set) => Err(Stale::Family(set.split(['.', '(']).next().unwrap_or(set).to_owned())),
+            _ if learn::learner(learner).is_none_or(|now| now.version != *version) => Err(Stale::Learner),
+            _ if *engine != experiment::VERSION || *form != Grader::FORM => Err(Stale::Engine),
+            Ok(pieces) => {
+                Ok(Self { grader: bench.store.read_model(entry)?, entry: entry.clone(), corpus, pieces })
+            }
+        })
     }
 
     /// Runs work that reads the model, whose bytes may pass their checksum and still make no sense.

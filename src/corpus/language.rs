@@ -100,6 +100,22 @@ pub fn detect_language(texts: &[&str]) -> Option<Language> {
     }
 }
 
+/// As [`detect_language`], but `None` where the detector only guesses among the languages of the Latin script.
+pub(super) fn sure_language(text: &str) -> Option<Language> {
+    let found = whatlang::detect(&text[..text.floor_char_boundary(SAMPLED_TEXTS * SAMPLED_WORDS)])?;
+    (found.is_reliable() || found.script() != Script::Latin).then(|| detect_language(&[text]))?
+}
+
+/// Whether the detector is sure that some other language fits better. It need not be sure which.
+pub(super) fn is_outscored(sample: &str, language: &Language) -> bool {
+    let own = Lang::all().iter().copied().find(|&own| coded(own) == *language);
+    let Some((own, best)) = own.zip(whatlang::detect_lang(sample)).filter(|(own, best)| own != best) else {
+        return false;
+    };
+    let duel = whatlang::Detector::with_allowlist(vec![own, best]).detect(sample);
+    duel.is_some_and(|winner| winner.lang() != own && winner.is_reliable())
+}
+
 /// The detector confuses Russian with its neighbours, so the alphabet and the dictionary come first.
 fn cyrillic_language(sample: &str, words: &[&str]) -> Option<Language> {
     let is_cyrillic = |letter: char| ('\u{400}'..='\u{52f}').contains(&letter);

@@ -1,6 +1,7 @@
 //! A model trained on every labelled document, with all that it needs to grade new ones.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use super::{Lesson, Metric, ModelChoice, Outcomes, Preparation, Score, Setup, So
 use crate::Result;
 use crate::learn::{self, Form, Matrix, Model};
 use crate::progress::Progress;
+use crate::text::Lengths;
 
 /// The share of new documents whose score should lie within the margin.
 const COVERAGE: f64 = 0.95;
@@ -38,8 +40,20 @@ pub struct ModelRecord {
     pub scores: BTreeMap<Metric, Score>,
     /// For scores, half the width of a prediction's interval.
     pub margin: Option<f64>,
-    /// The words in a short and in a long training text.
-    pub words: Option<(f64, f64)>,
+    /// The [`Grader::FORM`] of its bytes.
+    #[serde(default)]
+    pub form: u32,
+    #[serde(default)]
+    pub domain: Domain,
+}
+
+/// What the training texts were like. The ranges of their features are in the model's bytes.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Domain {
+    /// `None` if there were no texts.
+    pub lengths: Option<Lengths>,
+    /// Whether many did not read as their language themselves, so that a new text need not.
+    pub is_illegible: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +64,9 @@ pub struct Grader {
 }
 
 impl Grader {
+    /// Raised whenever what a trained model stores changes, so that older ones are fitted again.
+    pub const FORM: u32 = 1;
+
     /// Learns from all the rows and sources of a grid.
     pub fn fit(grid: &Grid, choice: &ModelChoice, seed: u64) -> Result<Self> {
         let _progress = Progress::new("Training on all documents", 1);
@@ -61,7 +78,8 @@ impl Grader {
         let matrix = Matrix::new(rows.len(), blocks);
         let lesson = Lesson::new(sample, &rows, choice, seed)?;
         let model = learn::tuning::fit_best(choice.learner, &choice.candidates, &lesson.task(&matrix))?;
-        Ok(Self { preparations, profile: Profile::new(&*model, &matrix)?, model })
+        let scores = if sample.levels.is_empty() { &sample.actual[..] } else { &[] };
+        Ok(Self { preparations, profile: Profile::new(&*model, &matrix, scores)?, model })
     }
 
     pub fn chosen(&self) -> Vec<String> {
@@ -72,13 +90,14 @@ impl Grader {
         self.model.form()
     }
 
-    /// Grades the first `count` rows of sources like those that it was fitted to.
-    pub fn grade(&self, sources: &[Source], count: usize, drivers: usize) -> Result<Vec<Grade>> {
+    /// Grades texts from sources like those that it was fitted to. Each text has the rows of its `windows`.
+    pub fn grade(&self, sources: &[Source], windows: &[Range<usize>], drivers: usize) -> Result<Vec<Grade>> {
+        let count = windows.iter().map(Range::len).sum();
         let progress = Progress::new("Grading", count);
         let grade = |rows: &[usize]| {
             let blocks = self.preparations.iter().zip(sources).map(|(own, source)| own.apply(source, rows));
             let matrix = Matrix::new(rows.len(), blocks.collect::<Result<_>>()?);
-            let grades = self.profile.grade(&*self.model, &matrix, drivers);
+            let grades = self.profile.grade(&*self.model, &matrix, drivers > 0);
             progress.advance(rows.len());
             grades
         };
@@ -88,7 +107,8 @@ impl Grader {
         } else {
             rows.par_chunks(BATCH).map(grade).collect()
         };
-        Ok(batches?.into_iter().flatten().collect())
+        let grades: Vec<Grade> = batches?.into_iter().flatten().collect();
+        Ok(windows.iter().map(|rows| self.profile.combine(&grades[rows.clone()], drivers)).collect())
     }
 }
 

@@ -22,7 +22,7 @@ mod uncertainty;
 
 pub use baseline::{CONSTANT, PROPORTIONAL};
 pub use design::{Design, Protocol, Sample, Split, join_groups};
-pub use grader::{Grader, ModelRecord, margin};
+pub use grader::{Domain, Grader, ModelRecord, margin};
 pub use lesson::Lesson;
 pub use metrics::{Metric, confusion};
 pub use model_choice::ModelChoice;

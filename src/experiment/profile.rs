@@ -3,10 +3,13 @@
 //! A feature's effect is how far the prediction would fall if that feature alone had its mean value.
 //! That needs nothing of a model but its predictions, and for a linear one it is the feature's term.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::learn::{Block, Matrix, Model, Predictions};
+use crate::learn::{Block, Matrix, Model, Predictions, first_largest};
 use crate::matrix::{Columns, Dense, Sparse};
 use crate::stats::summary::Sorted;
 use crate::{Result, interrupt};
@@ -18,6 +21,12 @@ const PROBED_DOCUMENTS: usize = 12;
 const CHANGES_AT_ONCE: usize = 512;
 /// A document is unusual if it leaves more ranges than this share of the training documents would.
 const USUAL_SHARE: f64 = 0.99;
+/// New documents leave some ranges by chance. A usual one may pass a range by this share of its width.
+const SLACK: f32 = 0.5;
+/// Added to the probabilities of a model that can give none at all, as a forest does, to keep odds finite.
+const SMOOTHING: f64 = 0.005;
+/// Where no single feature moves a prediction, effects are taken at these shares of the way from the mean.
+const NEARER: [f32; 3] = [0.5, 0.25, 0.125];
 
 #[derive(Serialize, Deserialize)]
 pub struct Profile {
@@ -27,6 +36,8 @@ pub struct Profile {
     sparse: Vec<(usize, Vec<(u32, f32)>)>,
     /// How many ranges a usual document may leave.
     tolerated: usize,
+    /// The lowest and highest training score; `None` for levels.
+    scale: Option<(f64, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -40,18 +51,19 @@ struct Column {
 }
 
 /// A dense column, or a whole sparse block.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
     pub block: usize,
     pub column: Option<usize>,
 }
 
+#[derive(Clone)]
 pub struct Grade {
     /// A score or a level's number.
     pub value: f64,
     /// Empty for a score.
     pub probabilities: Vec<f64>,
-    /// The largest effects first: on the score, or on the expected number of the level.
+    /// The largest effects first: on the score, or on the log-odds of a higher level.
     pub drivers: Vec<(Place, f64)>,
     /// If they are unusually many, the columns that lie outside their training range, the furthest first.
     pub outside: Vec<Place>,
@@ -66,7 +78,8 @@ enum Change<'a> {
 }
 
 impl Profile {
-    pub fn new(model: &dyn Model, matrix: &Matrix) -> Result<Self> {
+    /// `scores` is empty for levels.
+    pub fn new(model: &dyn Model, matrix: &Matrix, scores: &[f64]) -> Result<Self> {
         let (mut columns, mut sparse) = (Vec::new(), Vec::new());
         // The ranges that each row would leave, had it been held out.
         let mut extremes = vec![0; matrix.rows()];
@@ -77,7 +90,9 @@ impl Profile {
             }
         }
         let tolerated = Sorted::of_counts(extremes.into_iter()).quantile(USUAL_SHARE).unwrap_or(0.0);
-        let mut profile = Self { columns, sparse, tolerated: tolerated.ceil() as usize };
+        let scores = Sorted::new(scores.to_vec());
+        let scale = scores.minimum().zip(scores.maximum());
+        let mut profile = Self { columns, sparse, tolerated: tolerated.ceil() as usize, scale };
         if profile.columns.len() > CANDIDATES {
             profile.probe(model, matrix)?;
         }
@@ -92,8 +107,8 @@ impl Profile {
                 interrupt::check()?;
                 let changes = [Change::None].into_iter().chain(columns.iter().map(Change::Dense));
                 let cases: Vec<(usize, Change)> = changes.map(|change| (row, change)).collect();
-                let expected = expectations(&model.predict(&changed(matrix, &cases))?);
-                effects.extend(expected[1..].iter().map(|without| (expected[0] - without).abs()));
+                let predictions = model.predict(&changed(matrix, &cases))?;
+                effects.extend(falls(&predictions, 0..cases.len()).into_iter().map(f64::abs));
             }
             Ok(effects)
         };
@@ -106,34 +121,107 @@ impl Profile {
         Ok(())
     }
 
-    /// Each row's prediction, with up to `drivers` effects.
-    pub fn grade(&self, model: &dyn Model, matrix: &Matrix, drivers: usize) -> Result<Vec<Grade>> {
+    /// Each row's prediction from features that are held to their training range.
+    pub fn grade(&self, model: &dyn Model, matrix: &Matrix, with_drivers: bool) -> Result<Vec<Grade>> {
+        let outside = Vec::from_iter((0..matrix.rows()).map(|row| self.outside(matrix, row)));
+        let mut is_held = vec![false; matrix.rows()];
+        let matrix = self.mapped(matrix, |row, column, value| {
+            let slack = if outside[row].is_empty() { SLACK * (column.high - column.low) } else { 0.0 };
+            let held = value.clamp(column.low - slack, column.high + slack);
+            is_held[row] |= held != value;
+            held
+        });
+        let mut grades = self.explained(model, &matrix, with_drivers)?;
+        for share in NEARER {
+            let rows = Vec::from_iter((0..grades.len()).filter(|&row| grades[row].drivers.is_empty()));
+            if !with_drivers || rows.is_empty() || self.columns.is_empty() {
+                break;
+            }
+            let nearer = self.mapped(&matrix.select_rows(&rows), |_, column, value| {
+                column.mean + share * (value - column.mean)
+            });
+            for (row, grade) in rows.into_iter().zip(self.explained(model, &nearer, true)?) {
+                grades[row].drivers = grade.drivers;
+            }
+        }
+        let finish = |((grade, outside), is_held): ((Grade, _), bool)| {
+            let value = if is_held { self.on_scale(grade.value) } else { grade.value };
+            Grade { value, outside, ..grade }
+        };
+        Ok(grades.into_iter().zip(outside).zip(is_held).map(finish).collect())
+    }
+
+    /// A text's grade as the mean over its windows, with up to `drivers` effects.
+    pub fn combine(&self, windows: &[Grade], drivers: usize) -> Grade {
+        let mut grade = windows[0].clone();
+        if windows.len() > 1 {
+            let count = windows.len() as f64;
+            let mean = |of: &dyn Fn(&Grade) -> f64| windows.iter().map(of).sum::<f64>() / count;
+            for (level, share) in grade.probabilities.iter_mut().enumerate() {
+                *share = mean(&|window| window.probabilities[level]);
+            }
+            grade.value = match &grade.probabilities[..] {
+                [] => self.on_scale(mean(&|window| window.value)),
+                shares => first_largest(shares) as f64,
+            };
+            let mut effects = BTreeMap::new();
+            for &(place, effect) in windows.iter().flat_map(|window| &window.drivers) {
+                *effects.entry(place).or_default() += effect / count;
+            }
+            grade.drivers = effects.into_iter().collect();
+            // Empty unless most windows are unusual.
+            let mut outside = Vec::from_iter(windows.iter().map(|window| &window.outside));
+            outside.sort_by_key(|places| places.len());
+            grade.outside.clone_from(outside[(windows.len() - 1) / 2]);
+        }
+        grade.drivers.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        grade.drivers.truncate(drivers);
+        grade
+    }
+
+    fn on_scale(&self, value: f64) -> f64 {
+        self.scale.map_or(value, |(lowest, highest)| value.clamp(lowest, highest))
+    }
+
+    /// With each varying dense value replaced, given its row and its column.
+    fn mapped(&self, matrix: &Matrix, mut map: impl FnMut(usize, &Column, f32) -> f32) -> Matrix {
+        let mut blocks = matrix.blocks().to_vec();
+        for columns in self.columns.chunk_by(|a, b| a.place.block == b.place.block) {
+            let block = &mut blocks[columns[0].place.block];
+            let Columns::Dense(mut dense) = block.columns.clone() else { continue };
+            for (row, values) in dense.values.chunks_mut(dense.columns).enumerate() {
+                for (column, position) in columns.iter().filter_map(|own| Some((own, own.place.column?))) {
+                    values[position] = map(row, column, values[position]);
+                }
+            }
+            *block = Block::new(Columns::Dense(dense));
+        }
+        Matrix::new(matrix.rows(), blocks)
+    }
+
+    /// Each row's prediction as it stands, with every effect that is not 0.
+    fn explained(&self, model: &dyn Model, matrix: &Matrix, with_drivers: bool) -> Result<Vec<Grade>> {
         interrupt::check()?;
         let mut cases: Vec<(usize, Change)> = Vec::new();
         for row in 0..matrix.rows() {
             cases.push((row, Change::None));
-            if drivers > 0 {
+            if with_drivers {
                 cases.extend(self.candidates(matrix, row).map(|change| (row, change)));
             }
         }
         let predictions = model.predict(&changed(matrix, &cases))?;
-        let expected = expectations(&predictions);
         let (mut grades, mut first) = (Vec::new(), 0);
         for cases in cases.chunk_by(|a, b| a.0 == b.0) {
-            let tried = cases.iter().zip(&expected[first..]);
-            let effects =
-                tried.filter_map(|((_, change), without)| Some((change.place()?, expected[first] - without)));
-            let mut effects: Vec<(Place, f64)> = effects.filter(|&(_, effect)| effect != 0.0).collect();
-            effects.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-            effects.truncate(drivers);
+            let places = cases.iter().filter_map(|(_, change)| change.place());
+            let effects = places.zip(falls(&predictions, first..first + cases.len()));
             grades.push(Grade {
                 value: predictions.values[first],
                 probabilities: predictions
                     .probabilities
                     .as_ref()
                     .map_or_else(Vec::new, |all| all.row(first).to_vec()),
-                drivers: effects,
-                outside: self.outside(matrix, cases[0].0),
+                drivers: effects.filter(|&(_, effect)| effect.abs() > 0.0).collect(),
+                outside: Vec::new(),
             });
             first += cases.len();
         }
@@ -250,9 +338,17 @@ fn changed(matrix: &Matrix, cases: &[(usize, Change)]) -> Matrix {
     Matrix::new(cases.len(), blocks.collect())
 }
 
-/// Each row's score, or the mean number of its level under its probabilities.
-fn expectations(predictions: &Predictions) -> Vec<f64> {
-    let Some(all) = &predictions.probabilities else { return predictions.values.clone() };
-    let expect = |row| all.row(row).iter().zip(0..).map(|(share, level)| share * f64::from(level)).sum();
-    (0..all.rows).map(expect).collect()
+/// How far each of the later `rows` lies below the first: in score, or in the log-odds of a higher level,
+/// averaged over the steps between levels. Unlike a probability, that keeps moving however sure a model is.
+fn falls(predictions: &Predictions, rows: Range<usize>) -> Vec<f64> {
+    let height = |row: usize, smoothing: f64| {
+        let Some(all) = &predictions.probabilities else { return predictions.values[row] };
+        let logarithm = |shares: &[f64]| (shares.iter().sum::<f64>() + smoothing).ln();
+        let steps = (1..all.columns).map(|level| all.row(row).split_at(level));
+        steps.map(|(lower, higher)| logarithm(higher) - logarithm(lower)).sum::<f64>()
+            / (all.columns - 1) as f64
+    };
+    let smoothing = if rows.clone().all(|row| height(row, 0.0).is_finite()) { 0.0 } else { SMOOTHING };
+    let first = height(rows.start, smoothing);
+    rows.skip(1).map(|row| first - height(row, smoothing)).collect()
 }

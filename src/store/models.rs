@@ -17,6 +17,13 @@ pub(super) fn remove(connection: &Connection, name: &str) -> Result<()> {
     Ok(connection.execute("DELETE FROM rung_models WHERE name = ?", [name]).map(drop)?)
 }
 
+/// The record and the bytes. A copy of the record comes under the checksum, so that neither can change
+/// without the other.
+fn stored_form(entry: &ModelEntry, grader: &Grader) -> Result<(String, Vec<u8>)> {
+    let record = to_json(&entry.record);
+    saved::to_bytes(&(&record, grader)).map(|fitted| (record, fitted))
+}
+
 impl Store {
     pub fn models(&self) -> Result<Vec<ModelEntry>> {
         let sql = "SELECT name, fingerprint, record, needs ->> 0 FROM rung_models ORDER BY id";
@@ -43,6 +50,15 @@ impl Store {
         Error::input(self.path.display(), problem, "Train it again, or ask for a new copy of the file.")
     }
 
+    /// Puts a new fit in the place of a `stale` one, unless another program has replaced or removed that.
+    /// The history has the `train` already.
+    pub fn renew_model(&mut self, stale: &ModelEntry, entry: &ModelEntry, grader: &Grader) -> Result<()> {
+        let (record, fitted) = stored_form(entry, grader)?;
+        let sql = "UPDATE rung_models SET fingerprint = ?, record = ?, fitted = ? WHERE name = ? AND fingerprint = ?";
+        let values = params![entry.fingerprint, record, fitted, stale.name, stale.fingerprint];
+        self.write_unlogged(|transaction| Ok(transaction.execute(sql, values).map(drop)?))
+    }
+
     /// `needs` names the corpora and lexicons that must stay for its sake, its own corpus first.
     pub fn save_model(
         &mut self,
@@ -51,9 +67,7 @@ impl Store {
         needs: &[String],
         claim: &Claim,
     ) -> Result<()> {
-        let record = to_json(&entry.record);
-        // The copy of the record comes under the checksum, so that neither can change without the other.
-        let fitted = saved::to_bytes(&(&record, grader))?;
+        let (record, fitted) = stored_form(entry, grader)?;
         self.write_result(&entry.name, claim, |transaction| {
             transaction.execute(
                 "INSERT INTO rung_models (name, fingerprint, needs, record, fitted) VALUES (?, ?, ?, ?, ?)",

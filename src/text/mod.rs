@@ -7,6 +7,7 @@ mod rules;
 mod russian;
 mod sentences;
 mod speech;
+mod windows;
 mod words;
 mod wrapping;
 
@@ -20,6 +21,7 @@ use rules::Rules;
 pub use rules::SYLLABLE_LANGUAGES;
 pub use russian::DICTIONARY as RUSSIAN_DICTIONARY;
 use rustc_hash::FxHashMap;
+pub use windows::Lengths;
 
 /// Of a language's segmentation and syllable counts.
 pub fn version(language: &Language) -> u32 {

@@ -185,21 +185,19 @@ fn a_model_is_a_named_thing_that_holds_on_to_its_corpus() {
 }
 
 #[test]
-fn a_damaged_or_outdated_model_is_refused_and_can_be_trained_again() {
+fn a_damaged_model_is_refused_and_can_be_trained_again() {
     let bench = Bench::new();
     bench.ok(&["import sample", GRADER]);
     let expected = bench.ok(&["predict \"A dog ran.\""]);
-    for (change, problem) in [
-        ("fitted = substr(fitted, 1, 2000)", "is damaged"),
-        ("fitted = zeroblob(5000)", "is damaged"),
-        ("record = json_set(record, '$.setup.levels', json('[]'))", "is damaged"),
-        ("record = json_set(record, '$.pieces[1][1]', 'older')", "`formulas` has changed"),
-        ("record = json_set(record, '$.learner[1]', 0)", "`logistic` has changed"),
+    for change in [
+        "fitted = substr(fitted, 1, 2000)",
+        "fitted = zeroblob(5000)",
+        "record = json_set(record, '$.setup.levels', json('[]'))",
     ] {
         let file = rusqlite::Connection::open(bench.path("workbench.db")).unwrap();
         file.execute(&format!("UPDATE rung_models SET {change}"), []).unwrap();
         let errors = bench.fails(&["predict \"A dog ran.\""]);
-        assert!(errors.contains(problem) && errors.contains("Train it again"), "{errors}");
+        assert!(errors.contains("is damaged") && errors.contains("Train it again"), "{errors}");
         bench.ok(&[GRADER]);
         assert_eq!(bench.ok(&["predict \"A dog ran.\""]), expected);
     }

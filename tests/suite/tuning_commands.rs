@@ -150,10 +150,10 @@ fn a_trained_network_is_stored_and_a_shared_copy_has_no_path_and_no_trace_of_wit
     let graded = grades(&[], "filters");
     std::fs::rename(bench.path("private/words.txt"), bench.path("moved.txt")).unwrap();
     assert!(
-        bench.fails(&["predict \"the\" using=filters"]).contains("./words.txt: the model was built on this")
+        bench.fails(&["predict \"the.\" using=filters"]).contains("./words.txt: the model was built on this")
     );
     bench.write("words.txt", vectors(2));
-    assert!(bench.fails(&["predict \"the\" using=filters"]).contains("has changed"));
+    assert!(bench.fails(&["predict \"the.\" using=filters"]).contains("has changed"));
     bench.write("words.txt", vectors(1));
     assert_eq!(grades(&[], "filters"), graded);
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 pub use freshness::{extract, texts_absent};
-pub use texts::{analyse, load_annotator, over_texts};
+pub use texts::{BATCH_TEXTS, analyse, load_annotator, over_texts};
 
 use crate::corpus::ColumnValues;
 use crate::error::suggest;
@@ -23,7 +23,7 @@ use crate::settings::Settings;
 use crate::store::{CorpusEntry, DocumentEntry, Store};
 use crate::{Error, Result};
 use freshness::{refresh, stored_families};
-use texts::{BATCH_TEXTS, normal_texts};
+use texts::normal_texts;
 
 /// A source for each piece, with a row for each of `documents`.
 pub fn sources(

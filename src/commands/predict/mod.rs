@@ -18,7 +18,8 @@ pub static COMMAND: Command = Command {
         name: "predict",
         summary: "Grade a text, file, folder or corpus with a trained model",
         details: "Each prediction comes with its probabilities or its 95% interval, the features that drove it, and a \
-                  notice if the text is unlike the training texts. A corpus's name wins over a file's. Nothing is stored.",
+                  notice if the text is unlike the training texts. A long text is graded in windows of the training \
+                  length. A corpus's name wins over a file's. Nothing is stored.",
         subjects: &[Subject::Text(Subject::TEXTS)],
         required: 1,
         options: &[OPTIONS, corpus::READING, Verb::TO],
@@ -53,7 +54,8 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     let Input { items, sources, remarks } = input::read(bench, request, &trained)?;
     let top = request.options.whole("top").unwrap_or_default();
     let tabulate = || {
-        let grades = trained.grader.grade(&sources, items.len(), top)?;
+        let windows = Vec::from_iter(items.iter().map(|item| item.rows.clone()));
+        let grades = trained.grader.grade(&sources, &windows, top)?;
         Result::<_>::Ok(Tables::new(&trained, &items, &grades, top))
     };
     let Tables { shown, data, notices } = trained.guarded(bench, tabulate)??;
@@ -61,7 +63,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
     Ok(notices.into_iter().chain(remarks).fold(Output::from(shown).data(data), Output::text))
 }
 
-fn choose_model(bench: &Workbench, request: &Request) -> Result<Trained> {
+fn choose_model(bench: &mut Workbench, request: &Request) -> Result<Trained> {
     if let Some(name) = request.typed("using") {
         return Trained::named(bench, &name);
     }
@@ -95,18 +97,24 @@ impl Tables {
         for (item, grade) in items.iter().zip(grades) {
             let own = notices::of(trained, item, grade, &name_of);
             let (mut seen, mut exact) = (vec![Cell::from(&item.name)], vec![Cell::from(&item.name)]);
-            if item.words != Some(0.0) && grade.value.is_finite() {
+            if item.words != Some(0) && grade.value.is_finite() {
+                // The model's errors on its own language say nothing of any other text.
+                let is_legible = item.illegible.is_none();
                 if levels.is_empty() {
-                    let interval = record.margin.map(|margin| (grade.value - margin, grade.value + margin));
+                    let interval = record
+                        .margin
+                        .filter(|_| is_legible)
+                        .map(|margin| (grade.value - margin, grade.value + margin));
                     let (unit, mark, (low, high)) = (Unit::Plain, Mark::None, interval.unzip());
                     seen.push(Estimate { value: grade.value, interval, unit, signed: false, mark }.into());
                     exact.extend(row![grade.value, low, high]);
                 } else {
                     let (label, value) = &levels[grade.value as usize];
                     seen.push(label.into());
-                    seen.extend(grade.probabilities.iter().map(|&share| Cell::percent(Some(share))));
+                    let shares = grade.probabilities.iter().map(|&share| is_legible.then_some(share));
+                    seen.extend(shares.clone().map(Cell::percent));
                     exact.push(if *label == value.to_string() { (*value).into() } else { label.into() });
-                    exact.extend(grade.probabilities.iter().map(|&share| Cell::from(share)));
+                    exact.extend(shares.map(Cell::from));
                 }
                 let drivers = grade.drivers.iter().map(|&(place, effect)| (name_of(place), effect));
                 let described = drivers.clone().map(|(name, effect)| {
@@ -144,7 +152,7 @@ fn tables(trained: &Trained, top: usize, has_sentences: bool) -> (Table, Table) 
         data.columns.extend(["low", "high"].map(String::from));
         ("95% intervals", "score")
     } else {
-        ("each level's probability in %", "expected level")
+        ("each level's probability in %", "log-odds of a higher level")
     };
     data.columns.extend((1..=top).flat_map(|rank| [format!("driver_{rank}"), format!("effect_{rank}")]));
     data.columns.push("notice".to_owned());

@@ -2,8 +2,10 @@
 
 use super::input::Item;
 use crate::commands::trained::Trained;
+use crate::corpus::Illegible;
 use crate::experiment::{Grade, Place};
 use crate::render::count;
+use crate::text::Lengths;
 
 /// A text is too short or too long once it is this many times so.
 const LENGTH_FACTOR: f64 = 2.0;
@@ -12,7 +14,9 @@ const LENGTH_FACTOR: f64 = 2.0;
 enum Reason {
     NoWords,
     Language,
+    Gibberish,
     Short,
+    Windows,
     Long,
     Values,
 }
@@ -24,26 +28,45 @@ pub struct Notice {
 
 pub fn of(trained: &Trained, item: &Item, grade: &Grade, name_of: impl Fn(Place) -> String) -> Vec<Notice> {
     let notice = |reason, sentence| Notice { reason, sentence };
-    if item.words == Some(0.0) {
+    if item.words == Some(0) {
         return vec![notice(Reason::NoWords, "It has no words to grade.".to_owned())];
     }
     let mut notices = Vec::new();
     let learnt = &trained.corpus.language;
-    if let Some(language) = item.language.as_ref().filter(|&language| language != learnt) {
-        let sentence = format!("Its language seems to be {language}, and the model learnt {learnt}.");
-        notices.push(notice(Reason::Language, sentence));
+    if let Some(illegible) = &item.illegible {
+        let (reason, why) = match illegible {
+            Illegible::Language(language) => (
+                Reason::Language,
+                format!("Its language seems to be {language}, and the model learnt {learnt}"),
+            ),
+            Illegible::Gibberish => {
+                (Reason::Gibberish, format!("It does not read as {learnt}, which the model learnt"))
+            }
+        };
+        let withheld = if grade.probabilities.is_empty() { "interval" } else { "probabilities" };
+        notices.push(notice(reason, format!("{why}, so its grade cannot be trusted and has no {withheld}.")));
     }
-    if let Some((words, (short, long))) = item.words.zip(trained.entry.record.words)
-        && !(short / LENGTH_FACTOR..=long * LENGTH_FACTOR).contains(&words)
+    if let Some((words, Lengths { shortest, longest, .. })) =
+        item.words.zip(trained.entry.record.domain.lengths)
     {
-        let own = count(words as usize, "word");
-        let sentence = format!("It has {own}, and the model learnt from texts of {short:.0} to {long:.0}.");
-        notices.push(notice(if words < short { Reason::Short } else { Reason::Long }, sentence));
+        let own = count(words, "word");
+        let sentence =
+            format!("It has {own}, and the model learnt from texts of {shortest:.0} to {longest:.0}");
+        notices.extend(match (item.rows.len(), words as f64) {
+            (windows @ 2.., _) => Some(notice(
+                Reason::Windows,
+                format!("{sentence}, so its grade is the mean of {windows} windows."),
+            )),
+            (_, words) if words < shortest / LENGTH_FACTOR => Some(notice(Reason::Short, sentence + ".")),
+            (_, words) if words > longest * LENGTH_FACTOR => Some(notice(Reason::Long, sentence + ".")),
+            _ => None,
+        });
     }
     if let Some(&furthest) = grade.outside.first() {
         let (features, name) = (count(grade.outside.len(), "feature"), name_of(furthest));
-        let sentence =
-            format!("It lies outside the range of the training texts in {features}, most of all {name}.");
+        let sentence = format!(
+            "It lies outside the range of the training texts in {features}, most of all {name}, and is held to it."
+        );
         notices.push(notice(Reason::Values, sentence));
     }
     notices
