@@ -106,6 +106,12 @@ pub(super) fn sure_language(text: &str) -> Option<Language> {
     (found.is_reliable() || found.script() != Script::Latin).then(|| detect_language(&[text]))?
 }
 
+/// Whether most of its letters are of a script that the language is not written in.
+pub(super) fn has_other_script(sample: &str, language: &Language) -> bool {
+    whatlang::detect_script(sample)
+        .is_some_and(|script| script.langs().iter().all(|&own| coded(own) != *language))
+}
+
 /// Whether the detector is sure that some other language fits better. It need not be sure which.
 pub(super) fn is_outscored(sample: &str, language: &Language) -> bool {
     let own = Lang::all().iter().copied().find(|&own| coded(own) == *language);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::language::{detect_language, is_outscored, sure_language};
+use super::language::{detect_language, has_other_script, is_outscored, sure_language};
 use crate::lexicon::{Bigrams, Frequencies};
 use crate::text::{Language, Text, Word};
 
@@ -51,6 +51,7 @@ pub fn illegibility(stored: &str, text: &Text, language: &Language) -> Option<Il
                 |least| zipfs.iter().filter(|&&zipf| zipf > least).count() as f64 / zipfs.len() as f64;
             let common = share(COMMON_ZIPF);
             share(0.0) < LEAST_LISTED
+                || has_other_script(start, language)
                 || common < MOSTLY_COMMON && is_other()
                 || common < HARDLY_COMMON && is_outscored(start, language)
         }
