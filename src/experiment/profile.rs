@@ -25,8 +25,9 @@ const USUAL_SHARE: f64 = 0.99;
 const SLACK: f32 = 0.5;
 /// Added to the probabilities of a model that can give none at all, as a forest does, to keep odds finite.
 const SMOOTHING: f64 = 0.005;
-/// Where no single feature moves a prediction, effects are taken at these shares of the way from the mean.
-const NEARER: [f32; 3] = [0.5, 0.25, 0.125];
+/// Effects on the log-odds that are all smaller than this show a saturated model.
+const SATURATED: f64 = 1e-3;
+const BISECTIONS: usize = 12;
 
 #[derive(Serialize, Deserialize)]
 pub struct Profile {
@@ -132,15 +133,15 @@ impl Profile {
             held
         });
         let mut grades = self.explained(model, &matrix, with_drivers)?;
-        for share in NEARER {
-            let rows = Vec::from_iter((0..grades.len()).filter(|&row| grades[row].drivers.is_empty()));
-            if !with_drivers || rows.is_empty() || self.columns.is_empty() {
-                break;
-            }
-            let nearer = self.mapped(&matrix.select_rows(&rows), |_, column, value| {
-                column.mean + share * (value - column.mean)
-            });
-            for (row, grade) in rows.into_iter().zip(self.explained(model, &nearer, true)?) {
+        let is_flat = |grade: &Grade| {
+            let least = if grade.probabilities.is_empty() { 0.0 } else { SATURATED };
+            grade.drivers.iter().all(|(_, effect)| effect.abs() <= least)
+        };
+        let flat = Vec::from_iter((0..grades.len()).filter(|&row| is_flat(&grades[row])));
+        if with_drivers && !flat.is_empty() && !self.columns.is_empty() {
+            let edges = self.edges(model, &matrix.select_rows(&flat))?;
+            let at_edges = flat.into_iter().zip(self.explained(model, &edges, true)?);
+            for (row, grade) in at_edges.filter(|(_, grade)| !is_flat(grade)) {
                 grades[row].drivers = grade.drivers;
             }
         }
@@ -177,6 +178,23 @@ impl Profile {
         grade.drivers.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
         grade.drivers.truncate(drivers);
         grade
+    }
+
+    /// Each row moved towards the mean for as long as its prediction stays. There single features tell,
+    /// however sure the model was.
+    fn edges(&self, model: &dyn Model, matrix: &Matrix) -> Result<Matrix> {
+        let moved = |shares: &[f32]| {
+            self.mapped(matrix, |row, column, value| column.mean + shares[row] * (value - column.mean))
+        };
+        let (own, mut shares, mut step) = (model.predict(matrix)?.values, vec![1.0; matrix.rows()], 1.0);
+        for _ in 0..BISECTIONS {
+            interrupt::check()?;
+            step /= 2.0;
+            let tried = Vec::from_iter(shares.iter().map(|share| share - step));
+            let values = model.predict(&moved(&tried))?.values;
+            (0..shares.len()).filter(|&row| values[row] == own[row]).for_each(|row| shares[row] = tried[row]);
+        }
+        Ok(moved(&shares))
     }
 
     fn on_scale(&self, value: f64) -> f64 {

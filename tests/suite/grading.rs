@@ -69,8 +69,8 @@ fn a_long_text_gets_the_mean_grade_of_its_parts_however_it_is_given() {
 
     let book = |level: usize| Vec::from_iter(articles.iter().map(|own| &*own[level])).join("\n\n");
     let graded = grades(&bench, "books", [book(0), passages[1].clone(), book(2)], "");
-    assert!((1.0..1.4).contains(&number(&graded[0], "predicted")), "{graded:?}");
-    assert!((2.6..=3.0).contains(&number(&graded[2], "predicted")), "{graded:?}");
+    assert!((0.0..0.4).contains(&number(&graded[0], "predicted")), "{graded:?}");
+    assert!((1.6..=2.0).contains(&number(&graded[2], "predicted")), "{graded:?}");
     assert!(graded[0]["notice"].to_string().contains("windows") && graded[0]["driver_3"].is_string());
     assert!(graded[1]["notice"].is_null());
     assert_eq!(bench.rows(&["predict books/"]), graded);
@@ -119,9 +119,12 @@ fn only_a_text_in_the_language_gets_an_interval_or_probabilities() {
          cheese, bread, ham, pears, leeks and honey.",
     ];
     let all = || illegible.iter().chain(&legible).map(|text| text.to_string());
-    for (model, column) in [("scorer", "low"), ("grader", "p_advanced")] {
+    for (model, column) in [("scorer", "low"), ("grader", "p_Advanced")] {
         for (position, (row, text)) in
-            grades(&bench, column, all(), &format!("using={model}")).iter().zip(all()).enumerate()
+            grades(&bench, &format!("for_{model}"), all(), &format!("using={model}"))
+                .iter()
+                .zip(all())
+                .enumerate()
         {
             let is_illegible = position < illegible.len();
             assert_eq!(row[column].is_null(), is_illegible, "{text}: {row}");
@@ -236,18 +239,26 @@ fn a_stale_model_is_fitted_again_once() {
 }
 
 #[test]
-fn a_stale_model_follows_its_corpora_through_a_merge() {
-    let bench = Bench::new();
-    for (folder, articles) in [("theirs", 0..5), ("ours", 5..10)] {
-        for article in articles {
-            bench.write(&format!("{folder}/{article}.txt"), &sample::articles()[article][0]);
-        }
+fn a_stale_model_follows_its_corpus_through_a_merge() {
+    assert_follows(&Bench::new(), "formulas");
+}
+
+#[test]
+#[ignore = "needs the English model"]
+fn a_stale_model_follows_its_reference_corpus_through_a_merge() {
+    assert_follows(&Bench::with_real_data(), "formulas+constructions(reference=more)");
+}
+
+fn assert_follows(bench: &Bench, features: &str) {
+    for (position, versions) in sample::articles().iter().enumerate() {
+        bench.write(&format!("{}/{position}.txt", ["theirs", "ours"][position % 2]), &versions[0]);
     }
-    let train = "train sample features=formulas+topics(topics=3,reference=more) as grader";
-    bench.ok_with(&["theirs.db"], &["import sample", "import theirs/ as more", train]);
+    let train = format!("train sample features={features} as grader");
+    bench.ok_with(&["theirs.db"], &["import sample", "import theirs/ as more", &train]);
     let expected = bench.ok_with(&["theirs.db"], &[GRADE]);
-    change(&bench, "theirs.db", EARLIER_FORM);
-    bench.ok(&["import ours/ as sample", "import ours/ as more", "merge theirs.db"]);
+    change(bench, "theirs.db", EARLIER_FORM);
+    bench.write("ours/extra/one.txt", "A dog ran.");
+    bench.ok(&["import ours/extra/ as sample", "import ours/ target=none as more", "merge theirs.db"]);
     assert_eq!(bench.ok(&[GRADE]), expected);
 }
 

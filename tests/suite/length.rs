@@ -89,7 +89,12 @@ fn length_holds_what_differs_between_a_text_and_its_halves() {
 fn a_linear_model_cannot_tell_cuts_apart_without_length() {
     let bench = Bench::new();
     let texts = texts(&bench, &["import sample"]);
-    import_cuts(&bench, &texts, [35, 70]);
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut article = |level: usize| {
+        let own = &texts[level * texts.len() / 3..][..texts.len() / 3];
+        Vec::from_iter((0..9).map(|_| &*own[random.usize(..own.len())])).join("\n")
+    };
+    import_cuts(&bench, &Vec::from_iter((0..360).map(|number| article(number % 3))), [300, 600]);
     let without_totals = format!("{UNPARSED}-words-sentences-paragraphs-syllables-letters-word_forms");
     assert!(accuracy(&bench, &without_totals) > 0.8);
     let left = accuracy(&bench, &format!("{UNPARSED}-length"));

@@ -118,9 +118,10 @@ fn a_text_with_no_word_has_only_zero_counts_and_missing_values() {
     for empty in [parsed(&[]), parsed(&["!/PUNCT/./ROOT/0"])] {
         for family in parser_families() {
             for (feature, value) in family.features.iter().zip(empty.row(family)) {
-                let is_ratio =
-                    ["÷", "Share", "Mean", " of the "].iter().any(|own| feature.definition.contains(own));
-                let is_count = feature.is_length && (!is_ratio || feature.name == "long_chains");
+                let is_ratio = ["÷", "Share", "Mean", "Median", "Maximum"]
+                    .iter()
+                    .any(|own| feature.definition.contains(own));
+                let is_count = feature.is_length && !is_ratio;
                 assert!(value.is_none() || (is_count && value == Some(0.0)), "{}", feature.name);
             }
         }

@@ -57,12 +57,11 @@ fn a_lasso_is_a_formula_in_the_units_of_its_features() {
             let values = column(&bench, term["term"].as_str().unwrap());
             by_hand.iter_mut().zip(values).for_each(|(sum, value)| *sum += coefficient * value);
         }
-        assert_close(
-            &numbers(&bench.rows(&["predict fresh using=formula"]), "predicted"),
-            &by_hand,
-            1e-4,
-            scale,
-        );
+        // The few rows with a notice are held to the training range.
+        let rows = bench.rows(&["predict fresh using=formula"]).into_iter().zip(by_hand);
+        let (rows, by_hand): (Vec<Value>, Vec<f64>) = rows.filter(|(row, _)| row["notice"].is_null()).unzip();
+        assert!(rows.len() > 390, "{}", rows.len());
+        assert_close(&numbers(&rows, "predicted"), &by_hand, 1e-4, scale);
     }
 }
 
