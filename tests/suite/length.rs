@@ -68,8 +68,9 @@ fn import_cuts(bench: &Bench, texts: &[String], lengths: [usize; 2]) {
     import(bench, "cuts", texts.iter().enumerate().filter_map(cut));
 }
 
+/// Each text has one cut and a random label, so folds need no groups.
 fn accuracy(bench: &Bench, features: &str) -> f64 {
-    bench.ok(&[&format!("compare cuts features={features} models=logistic replace=yes as main")]);
+    bench.ok(&[&format!("compare cuts features={features} models=logistic group=none replace=yes as main")]);
     bench.number("SELECT value FROM scores WHERE metric = 'accuracy' AND model = 'logistic'")
 }
 
