@@ -104,7 +104,11 @@ impl Preparation {
             }
         };
         let fragments = transform.as_ref().map_or(0, |transform| transform.fragments());
-        Ok((Self { transform, reduction, scale, scaler }, Block::with_fragments(columns, fragments)))
+        let is_left_as_it_is = scale == Scale::None && matches!(columns, Columns::Sparse(_));
+        let block = Block::with_fragments(columns, fragments);
+        // A training block that has a weight is given no other.
+        let block = if is_left_as_it_is { block.weighted(1.0) } else { block };
+        Ok((Self { transform, reduction, scale, scaler }, block))
     }
 
     /// The names of the columns, if they were fitted.

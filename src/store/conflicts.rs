@@ -209,6 +209,13 @@ impl Store {
         };
         let columns = basis.columns.iter().filter(|(own, ..)| *own == corpus.id);
         let columns = columns.map(|(_, family, name)| (family.clone(), name.clone())).collect();
-        Uses { lexicons: named("lexicon"), corpora: named("corpus"), targets, columns, inferred: false }
+        Uses {
+            lexicons: named("lexicon"),
+            corpora: named("corpus"),
+            targets,
+            columns,
+            inferred: false,
+            versions: Uses::versions_today(corpus),
+        }
     }
 }

@@ -6,7 +6,6 @@ use rusqlite::Connection;
 use rusqlite::types::ToSqlOutput;
 
 use super::{Contents, Store, families, names, query, quoted, to_json, vacuum_into};
-use crate::experiment::Setup;
 use crate::scratch::Scratch;
 use crate::{Error, Result, interrupt, saved};
 
@@ -20,24 +19,25 @@ impl Store {
         Self::open(path, false)
     }
 
-    /// In a scratch copy: removes every result, and the lexicons that `setup` did not use, and has its
-    /// features computed anew where they can be. Gives the families for which they cannot.
-    pub fn forget_results(&mut self, setup: &Setup) -> Result<Vec<String>> {
-        let corpora = self
-            .corpora()?
-            .into_iter()
-            .filter(|corpus| [&setup.corpus, setup.tested_corpus()].contains(&corpus.name.as_str()));
+    /// In a scratch copy: removes every result, and the lexicons that are not used, and has the used
+    /// families of `corpora` computed anew where they can be. Gives the families for which they cannot.
+    pub fn forget_results(
+        &mut self,
+        corpora: &[&str],
+        is_used: impl Fn(&str) -> bool,
+    ) -> Result<Vec<String>> {
+        let corpora = self.corpora()?.into_iter().filter(|corpus| corpora.contains(&corpus.name.as_str()));
         let corpora = to_json(&Vec::from_iter(corpora.map(|corpus| corpus.id)));
         let sql = "SELECT 1 FROM rung_documents d JOIN rung_texts t ON t.id = d.text_id
                    WHERE t.text IS NULL AND d.corpus_id IN (SELECT value FROM json_each(?))";
         let lacks_texts = self.connection.prepare(sql)?.exists([corpora])?;
         let (used, unused): (Vec<_>, Vec<_>) =
-            self.lexicons()?.into_iter().partition(|(lexicon, _)| setup.versions.contains_key(&lexicon.name));
+            self.lexicons()?.into_iter().partition(|(lexicon, _)| is_used(&lexicon.name));
         self.write(|transaction| {
             transaction.execute_batch("DELETE FROM rung_experiments; DELETE FROM rung_designs;")?;
             names::remove(transaction, &Vec::from_iter(unused.into_iter().map(|(lexicon, _)| lexicon.name)))?;
             let mut kept = Vec::new();
-            for family in families::names(transaction)?.into_iter().filter(|family| setup.versions.contains_key(family)) {
+            for family in families::names(transaction)?.into_iter().filter(|family| is_used(family)) {
                 let lacks_entries = used.iter().any(|(lexicon, has_entries)| lexicon.name == family && !has_entries);
                 let table = quoted(&families::table(&family));
                 let sql = format!("DELETE FROM {table} WHERE NOT ? AND _text IN (SELECT id FROM rung_texts WHERE text IS NOT NULL)");

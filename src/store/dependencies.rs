@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Addition, CorpusEntry, Store, query};
 use crate::Result;
 use crate::distinct::push_new;
+use crate::features::STORED;
 
 /// Something that a command can make, replace or remove.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +72,19 @@ pub struct Uses {
     pub columns: Vec<(String, String)>,
     /// Whether the analysis is of format 2, so that all this was told from its command and tables.
     pub inferred: bool,
+    /// As [`Self::versions_today`] gave them.
+    pub versions: BTreeMap<String, String>,
+}
+
+impl Uses {
+    /// Of the program, and of the built-in families that a corpus has.
+    pub fn versions_today(corpus: &CorpusEntry) -> BTreeMap<String, String> {
+        let families =
+            STORED.iter().filter(|family| corpus.has_texts && family.about.applies_to(&corpus.language));
+        let families =
+            families.map(|family| (family.about.name.to_string(), family.row_version(&corpus.language)));
+        families.chain([("textrung".to_owned(), env!("CARGO_PKG_VERSION").to_owned())]).collect()
+    }
 }
 
 /// The name of each result, with each item that it depends on.

@@ -45,6 +45,7 @@ pub use dependencies::Uses;
 pub use experiments::ExperimentEntry;
 pub use families::FeatureRow;
 pub use fits::{Scores, TestedFold};
+pub use journal::Analysis;
 pub use merging::{Merged, Renamed, Renaming};
 pub use models::ModelEntry;
 pub use names::Claim;

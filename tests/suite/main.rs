@@ -11,6 +11,7 @@ mod calibration;
 mod catalogue;
 mod cohesion;
 mod components;
+mod conclusions;
 mod conformance;
 mod conformance_data;
 mod conllu;
