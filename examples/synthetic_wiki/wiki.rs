@@ -90,7 +90,7 @@ fn script(seed: u64, Effects { on_diversity, direct, of_diversity }: Effects) ->
          from Wikipedia, whatever source and licence are shown, and say nothing about it. Planted, for a standard \
          deviation of edit_sd and of experienced_ratio: {on_diversity:?} standard deviations of diversity, and directly \
          {direct:?} stars of readable. A standard deviation of diversity adds {of_diversity} stars to each rating.\"\n\
-         run wikipedia_mediation corpus=synthetic layers=64x64x64    # without layers=, the paper's full size\n"
+         run wikipedia_mediation corpus=synthetic with=synthetic layers=64x64x64    # without layers=, the paper's full size\n"
     )
 }
 

@@ -24,8 +24,8 @@ pub struct Contents {
     /// Whether the fits and parts of commands that have no result yet go.
     pub unfinished: bool,
     pub results: Vec<SharedResult>,
-    /// The names whose notes go.
-    pub notes: Vec<String>,
+    /// Each a name and a note on it.
+    pub notes: Vec<(String, String)>,
     pub own_tables: Vec<String>,
     /// Each a time and a command.
     pub history: Vec<(String, String)>,
@@ -84,7 +84,6 @@ const SAFE: &[(&str, &str)] = &[
     ("rung_experiment_cells", "experiment_id position cell_id features model role family stood_for"),
     ("rung_models", "id name fingerprint needs created"),
     ("rung_analyses", "id name corpus_id command uses"),
-    ("rung_notes", "name"),
 ];
 
 struct Copier<'a> {
@@ -158,7 +157,9 @@ impl Copier<'_> {
         self.features(contents, &texts)?;
         self.fits(contents, &corpora)?;
         contents.results.iter().try_for_each(|result| self.result(result))?;
-        self.rows("rung_notes", &format!("name IN ({})", literals(&contents.notes)), &[("text", "text")])?;
+        for (name, text) in &contents.notes {
+            self.to.execute("INSERT INTO rung_notes (name, text) VALUES (?, ?)", [name, text])?;
+        }
         for table in own_tables::all(&self.from.connection)? {
             if contents.own_tables.contains(&table.name) {
                 table.copy(&self.from.connection, self.to, &table.name)?;

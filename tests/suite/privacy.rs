@@ -454,8 +454,11 @@ fn a_report_reproduces_only_what_its_results_depend_on() {
         "table essays \"SELECT experiment AS tried, count(*) AS n FROM scores GROUP BY 1\" as safe",
         "table essays \"SELECT name AS pupil FROM documents\" as named",
     ]);
+    let ready = "Published: partial mediation of both predictors.";
+    bench.ok(&[&format!("note safe \"{ready}\""), "note safe \"zanzibnote\""]);
     assert!(bench.ok(&["report safe,named to=tables.md"]).contains("with=named"));
     assert!(bench.read("tables.md").contains("tried") && markers(&bench, "tables.md").is_empty());
+    assert!(bench.read("tables.md").contains(ready));
     bench.ok(&["report named with=named to=tables.md"]);
     assert!(!markers(&bench, "tables.md").is_empty());
 }

@@ -30,8 +30,10 @@ pub struct Disclosure {
     items: Vec<Item>,
     /// The results that go.
     results: Vec<Basis>,
-    /// The corpora and lexicons that are open, or that `with=` names.
+    /// The corpora and lexicons that are open or that `with=` names, and the results on such corpora alone.
     cleared: Vec<String>,
+    /// The notes that may be shown wherever what they are about is, each with its name.
+    notes: Vec<(String, String)>,
     /// Of every corpus, whether they go or not.
     all_columns: Vec<ColumnEntry>,
 }
@@ -78,6 +80,9 @@ impl Disclosure {
 
         let mut objections = Vec::new();
         for result in &results {
+            if result.is_traced && result.corpora.iter().all(|corpus| disclosure.is_cleared(corpus)) {
+                disclosure.cleared.push(result.name.clone());
+            }
             objections.push((
                 result.name.clone(),
                 result.kind,
@@ -217,25 +222,37 @@ impl Disclosure {
     }
 
     fn add_notes(&mut self, bench: &Workbench, permission: &Permission, steps: &Steps) -> Result<()> {
-        for position in 0..self.items.len() {
-            let name = &self.items[position].name.clone();
-            let notes @ 1.. = bench.store.notes(name)?.len() else { continue };
-            let is_cleared = match self.results.iter().find(|result| result.name == *name) {
-                Some(result) => {
-                    result.is_traced && result.corpora.iter().all(|corpus| self.is_cleared(corpus))
-                }
-                None => self.is_cleared(name),
-            };
+        let ready = super::ready_scripts();
+        let is_built_in =
+            |note: &String| ready.iter().any(|script| script.text.contains(&format!("\"{note}\"")));
+        for item in &mut self.items {
+            let (name, notes) = (item.name.clone(), bench.store.notes(&item.name)?);
             // A note outlives the replacement of what it is about.
-            let may_go = permission.names(name) || is_cleared && steps.was_always_cleared(name);
-            let item = &mut self.items[position];
-            let goes = may_go && !item.goes.is_empty();
-            let about_it = format!("notes may be about what is private; with={name} sends them");
+            let is_cleared =
+                || permission.names(&name) || self.cleared.contains(&name) && steps.was_always_cleared(&name);
+            let (all, mut going) = (notes.len(), 0);
+            for note in notes.into_iter().filter(|note| is_built_in(note) || is_cleared()) {
+                self.notes.push((name.clone(), note.clone()));
+                if !item.goes.is_empty() {
+                    self.contents.notes.push((name.clone(), note));
+                    going += 1;
+                }
+            }
             let reason = item.reasons.iter().find(|own| own.contains(&format!("with={name} "))).cloned();
-            item.list(count(notes, "note"), (!goes).then_some(&reason.unwrap_or(about_it)));
-            self.contents.notes.extend(goes.then(|| name.clone()));
+            let reason =
+                reason.unwrap_or(format!("notes may be about what is private; with={name} sends them"));
+            for (notes, objection) in [(going, None), (all - going, Some(reason.as_str()))] {
+                if notes > 0 {
+                    item.list(count(notes, "note"), objection);
+                }
+            }
         }
         Ok(())
+    }
+
+    /// For a report that shows what the copy lacks.
+    pub fn notes_on<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a String> {
+        self.notes.iter().filter(move |(own, _)| own == name).map(|(_, note)| note)
     }
 
     fn add_own_tables(&mut self, bench: &Workbench, permission: &Permission) -> Result<()> {

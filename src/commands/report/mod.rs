@@ -77,7 +77,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
         disclosure.script(bench, &permission, &names).map(|script| (disclosure, script))
     })?;
     let mut copy = Workbench::new(Store::open(&copy, false)?, bench.format);
-    let (document, shown) = sections(bench, &mut copy, request)?;
+    let (document, shown) = sections(bench, &mut copy, &disclosure, request)?;
     let mut document = document.heading("To reproduce").code(script.join("\n"));
     let named = || format!("Readability study: {}", join_and(&names));
     document.title = Some(request.options.text("title").map_or_else(named, str::to_owned));
@@ -98,6 +98,7 @@ fn run(bench: &mut Workbench, request: &Request) -> Result<Output> {
 fn sections(
     original: &mut Workbench,
     bench: &mut Workbench,
+    disclosure: &Disclosure,
     request: &Request,
 ) -> Result<(Output, Vec<String>)> {
     let (names, detail) = (request.subject_names(), request.options.text("detail").unwrap_or_default());
@@ -117,6 +118,7 @@ fn sections(
                 if bench.kind_of(name).is_err() && Disclosure::is_reproduced(original, bench, name)? =>
             {
                 reduced.pop();
+                results = noted(results, disclosure.notes_on(&name.text));
                 results = results.append(shown(original, &format!("show {}", name.text))?);
                 original.store.analysis(&name.text)?.map(|analysis| analysis.corpus).into_iter().collect()
             }
@@ -181,11 +183,11 @@ fn shown(bench: &mut Workbench, command: &str) -> Result<Output> {
 }
 
 fn with_notes(bench: &Workbench, section: Output, name: &str) -> Result<Output> {
-    Ok(bench
-        .store
-        .notes(name)?
-        .into_iter()
-        .fold(section, |section, note| section.text(format!("Note: {note}"))))
+    Ok(noted(section, &bench.store.notes(name)?))
+}
+
+fn noted<'a>(section: Output, notes: impl IntoIterator<Item = &'a String>) -> Output {
+    notes.into_iter().fold(section, |section, note| section.text(format!("Note: {note}")))
 }
 
 fn corpus_section(bench: &mut Workbench, document: Output, corpus: &CorpusEntry) -> Result<Output> {
