@@ -21,6 +21,9 @@ pub enum Error {
     File { path: PathBuf, source: std::io::Error },
     #[error("{0}")]
     Database(#[from] rusqlite::Error),
+    /// What a command rests on has changed under it. The text says how, as in "stored `main`".
+    #[error("another program has just {0}")]
+    Overtaken(String),
     #[error("interrupted")]
     Interrupted,
 }
@@ -75,6 +78,7 @@ impl Error {
                 ),
                 _ => None,
             },
+            Self::Overtaken(_) => Some("Run the command again."),
             Self::Interrupted => Some("Finished work is kept. Run the command again to resume."),
         }
     }

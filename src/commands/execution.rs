@@ -20,8 +20,7 @@ pub fn execute(bench: &mut Workbench, run: Run, request: &Request) -> Result<Out
         return Err(request.error("to", problem, "Choose another name."));
     }
     bench.store.begin_command(history::entry(bench.store.path(), request))?;
-    // What has been taken from under a command shows as all sorts of errors, of which this is the cause.
-    carry_out(bench, run, request).map_err(|error| bench.store.conflict().unwrap_or(error))
+    carry_out(bench, run, request).map_err(|error| bench.store.explain(error))
 }
 
 fn carry_out(bench: &mut Workbench, run: Run, request: &Request) -> Result<Output> {

@@ -114,8 +114,8 @@ impl Workbench {
     pub fn persevere(&mut self, work: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
         loop {
             self.store.start_afresh()?;
-            match work(self) {
-                Err(_) if self.store.conflict().is_some() => crate::interrupt::check()?,
+            match work(self).map_err(|error| self.store.explain(error)) {
+                Err(Error::Overtaken(_)) => crate::interrupt::check()?,
                 result => return result,
             }
         }

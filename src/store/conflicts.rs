@@ -30,7 +30,7 @@ pub(super) struct Basis {
 pub(super) type Reading<'a> = Option<Transaction<'a>>;
 
 fn overtaken(done: &str, what: impl Display) -> Error {
-    Error::refused(format!("another program has just {done} {what}"), "Run the command again.")
+    Error::Overtaken(format!("{done} {what}"))
 }
 
 fn gone(what: impl Display) -> Error {
@@ -107,13 +107,12 @@ impl Store {
         Ok(())
     }
 
-    /// The error to give if another program has taken away something that the command has read.
-    pub fn conflict(&self) -> Option<Error> {
-        self.basis
-            .borrow()
-            .check(&self.connection)
-            .err()
-            .filter(|error| matches!(error, Error::Refused { .. }))
+    /// What has been taken from under a command shows as all sorts of errors. This gives their cause.
+    pub fn explain(&self, error: Error) -> Error {
+        match self.basis.borrow().check(&self.connection) {
+            Err(cause @ Error::Overtaken(_)) => cause,
+            _ => error,
+        }
     }
 
     fn reading(&self) -> Result<Reading<'_>> {

@@ -39,10 +39,7 @@ pub(super) fn names(connection: &Connection) -> Result<Vec<(String, Named)>> {
 /// Another process may have taken the name while this one was computing.
 pub(super) fn check_free(connection: &Connection, name: &str) -> Result<()> {
     if names(connection)?.iter().any(|(taken, _)| taken == name) {
-        return Err(Error::refused(
-            format!("another program has just stored `{name}`"),
-            "Run the command again.",
-        ));
+        return Err(Error::Overtaken(format!("stored `{name}`")));
     }
     Ok(())
 }
