@@ -226,11 +226,7 @@ fn auc(outcomes: &Outcomes) -> Scorer<'_> {
 fn pair_accuracy(outcomes: &Outcomes) -> Scorer<'_> {
     let expected = outcomes.expected();
     if !outcomes.parallel {
-        let (actual, expected) = (Ranking::new(&outcomes.actual), Ranking::new(&expected));
-        return Scorer::Ranks(Box::new(move |weights| {
-            let (right, pairs) = actual.ordered_pairs(&expected, weights);
-            ratio(right, pairs)
-        }));
+        return Scorer::Pairs { actual: &outcomes.actual, predicted: expected };
     }
     // A group's first row stands for all its pairs, so its copies form no pairs with each other.
     let mut of_row = vec![(0.0, 0.0); expected.len()];

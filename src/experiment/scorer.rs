@@ -2,6 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::stats::correlation::{Ranking, ordered_pairs_without};
+use crate::stats::summary::ratio;
+
 type Finish<'a> = Box<dyn Fn(&[f64]) -> Option<f64> + Sync + 'a>;
 type Add<'a> = Box<dyn Fn(usize, f64, &mut [f64]) + Sync + 'a>;
 
@@ -10,6 +13,8 @@ pub enum Scorer<'a> {
     Sums { width: usize, add: Add<'a>, finish: Finish<'a> },
     /// A function of the weights of all rows.
     Ranks(Finish<'a>),
+    /// The share of all pairs that are in the right order.
+    Pairs { actual: &'a [f64], predicted: Vec<f64> },
 }
 
 impl<'a> Scorer<'a> {
@@ -32,6 +37,10 @@ impl<'a> Scorer<'a> {
     pub fn weighted(&self, weights: &[f64]) -> Option<f64> {
         let value = match self {
             Self::Ranks(of_weights) => of_weights(weights),
+            Self::Pairs { actual, predicted } => {
+                let (right, pairs) = Ranking::new(actual).ordered_pairs(&Ranking::new(predicted), weights);
+                ratio(right, pairs)
+            }
             Self::Sums { width, add, finish } => {
                 let mut sums = vec![0.0; *width];
                 weights.iter().enumerate().for_each(|(row, &weight)| add(row, weight, &mut sums));
@@ -43,6 +52,12 @@ impl<'a> Scorer<'a> {
 
     /// With all rows, then without each of `count` blocks. `blocks` has the block of each row.
     pub fn without_each(&self, blocks: &[usize], count: usize) -> Vec<Option<f64>> {
+        if let Self::Pairs { actual, predicted } = self {
+            let mut rows = vec![Vec::new(); count];
+            blocks.iter().enumerate().for_each(|(row, &block)| rows[block].push(row));
+            let each = ordered_pairs_without(actual, predicted, &rows);
+            return each.into_iter().map(|(right, pairs)| ratio(right, pairs)).collect();
+        }
         let Self::Sums { width, add, finish } = self else {
             let without =
                 |left_out| Vec::from_iter(blocks.iter().map(|block| f64::from(block + 1 != left_out)));

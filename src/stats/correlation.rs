@@ -1,5 +1,6 @@
 //! Agreement between two series.
 
+use super::folds::pick;
 use super::summary::ratio;
 use super::sweep::Standardised;
 
@@ -114,20 +115,25 @@ impl Ranking {
     /// Of the pairs that differ in this series: how many `predicted` orders rightly, a tie counting a half,
     /// and how many there are.
     pub fn ordered_pairs(&self, predicted: &Self, weights: &[f64]) -> (f64, f64) {
+        let sum = |sums: (f64, f64), (right, pairs)| (sums.0 + right, sums.1 + pairs);
+        self.pairs_below(predicted, weights).into_iter().fold((0.0, 0.0), sum)
+    }
+
+    /// [`Self::ordered_pairs`] for each row, of the pairs in which it is the higher.
+    fn pairs_below(&self, predicted: &Self, weights: &[f64]) -> Vec<(f64, f64)> {
         // A Fenwick tree holds the weight, by actual value, of the rows that were predicted lower.
         let mut tree = vec![0.0; self.distinct + 1];
-        let lower_pairs = |tree: &[f64], rows: &[usize]| -> f64 {
+        let mut right = vec![0.0; weights.len()];
+        let mut credit_half = |tree: &[f64], rows: &[usize]| {
             let path = |step| {
                 std::iter::successors(Some(step), |&slot: &usize| (slot > 0).then(|| slot & (slot - 1)))
             };
-            rows.iter()
-                .map(|&row| weights[row] * path(self.steps[row]).map(|slot| tree[slot]).sum::<f64>())
-                .sum()
+            for &row in rows {
+                right[row] += path(self.steps[row]).map(|slot| tree[slot]).sum::<f64>() / 2.0;
+            }
         };
-        let counted = Vec::from_iter(predicted.order.iter().copied().filter(|&row| weights[row] > 0.0));
-        let mut right = 0.0;
-        for tied in counted.chunk_by(|&a, &b| predicted.steps[a] == predicted.steps[b]) {
-            let before = lower_pairs(&tree, tied);
+        for tied in predicted.order.chunk_by(|&a, &b| predicted.steps[a] == predicted.steps[b]) {
+            credit_half(&tree, tied);
             for &row in tied {
                 let mut slot = self.steps[row] + 1;
                 while slot < tree.len() {
@@ -135,12 +141,30 @@ impl Ranking {
                     slot += slot & slot.wrapping_neg();
                 }
             }
-            right += if tied.len() == 1 { before } else { before.midpoint(lower_pairs(&tree, tied)) };
+            credit_half(&tree, tied);
         }
-        let pairs = self
-            .totals(weights)
-            .into_iter()
-            .fold((0.0, 0.0), |(pairs, lower), tied| (pairs + lower * tied, lower + tied));
-        (right, pairs.0)
+        let (mut lower, mut below) = (self.totals(weights), 0.0);
+        lower.iter_mut().for_each(|tied| (*tied, below) = (below, below + *tied));
+        (0..weights.len())
+            .map(|row| (weights[row] * right[row], weights[row] * lower[self.steps[row]]))
+            .collect()
     }
+}
+
+/// [`ordered_pairs`] of all rows, and then without each of `blocks` in turn, for the price of a few.
+pub fn ordered_pairs_without(actual: &[f64], predicted: &[f64], blocks: &[Vec<usize>]) -> Vec<(f64, f64)> {
+    let of_rows = |sign: f64| {
+        let [actual, predicted] = [actual, predicted]
+            .map(|values| Ranking::new(&Vec::from_iter(values.iter().map(|value| sign * value))));
+        actual.pairs_below(&predicted, &vec![1.0; actual.steps.len()])
+    };
+    let (as_higher, as_lower) = (of_rows(1.0), of_rows(-1.0));
+    let all = as_higher.iter().fold((0.0, 0.0), |sums, own| (sums.0 + own.0, sums.1 + own.1));
+    let without = |rows: &Vec<usize>| {
+        // A pair inside the block is taken away with each of its two rows.
+        let inside = ordered_pairs(&pick(actual, rows), &pick(predicted, rows));
+        let own = rows.iter().flat_map(|&row| [as_higher[row], as_lower[row]]);
+        own.fold((all.0 + inside.0, all.1 + inside.1), |rest, own| (rest.0 - own.0, rest.1 - own.1))
+    };
+    [all].into_iter().chain(blocks.iter().map(without)).collect()
 }

@@ -179,6 +179,13 @@ proptest! {
             let (weighted, copied) = (metric.scorer(&outcomes).weighted(&weights), metric.measure(&copies));
             let is_close = weighted.zip(copied).is_some_and(|(weighted, copied)| (weighted - copied).abs() < 1e-12);
             prop_assert!(is_close || weighted == copied, "{:?}: {:?} and {:?}", metric, weighted, copied);
+            // The same numbers serve as blocks to leave out.
+            let blocks = Vec::from_iter(rows.iter().map(|row| row.3));
+            for (block, quick) in metric.scorer(&outcomes).without_each(&blocks, 3)[1..].iter().enumerate() {
+                let plain = metric.measure(&outcomes.select(&Vec::from_iter((0..rows.len()).filter(|&row| blocks[row] != block))));
+                let is_close = quick.zip(plain).is_some_and(|(quick, plain)| (quick - plain).abs() < 1e-9);
+                prop_assert!(is_close || *quick == plain, "{:?} without {}: {:?} and {:?}", metric, block, quick, plain);
+            }
         }
     }
 
