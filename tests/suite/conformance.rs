@@ -309,8 +309,7 @@ fn models_are_as_sure_as_they_are_right() {
                 probabilities.row(row)[values[row] as usize] - f64::from(values[row] == actual[row])
             };
             let excess = (0..actual.len()).map(excess).sum::<f64>() / actual.len() as f64;
-            eprintln!("{case}, signal {signal} {pattern:?}: {excess:.3}");
-            assert!(excess.abs() < 0.5, "{case}, with a signal of {signal}: {excess} too sure");
+            assert!(excess.abs() < 0.15, "{case}, with a signal of {signal}: {excess} too sure");
         }
     }
 }

@@ -24,13 +24,19 @@ pub struct Inputs {
     #[serde(deserialize_with = "crate::saved::size")]
     pub sparse_width: usize,
     /// What the dense blocks' weight and the sparse blocks' make of a row's squared length.
+    /// Only the training of `fnn` has other weights than 1, so they are not saved.
+    #[serde(skip, default = "unweighted")]
     squared_weights: [f32; 2],
+}
+
+fn unweighted() -> [f32; 2] {
+    [1.0; 2]
 }
 
 impl Inputs {
     pub fn new(matrix: &Matrix) -> Self {
         let mut inputs =
-            Self { scalings: Vec::new(), dense_width: 0, sparse_width: 0, squared_weights: [1.0; 2] };
+            Self { scalings: Vec::new(), dense_width: 0, sparse_width: 0, squared_weights: unweighted() };
         for block in matrix.blocks() {
             match &block.columns {
                 Columns::Dense(dense) => {

@@ -52,7 +52,7 @@ pub static STACK: Learner = Learner {
     name: "stack",
     summary: "Several models, blended by how well they score training groups that they have not seen",
     source: "Wolpert (1992), Stacked generalization",
-    version: 2,
+    version: 3,
     serves: Serves::Both,
     reads: None,
     settings: &[
