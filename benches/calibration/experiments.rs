@@ -189,7 +189,7 @@ impl Case {
             Some((low..=high).contains(&truth?))
         };
         let coverage = |(held_out, fresh): &(HeldOut, Outcomes), metric: Metric| Run {
-            covered: covers(held_out.replicates(metric).score(metric), metric.measure(fresh)),
+            covered: covers(held_out.score(metric), metric.measure(fresh)),
             ..Run::default()
         };
         let (mut tests, mut scores, mut truths, mut of_constant) =
@@ -203,7 +203,7 @@ impl Case {
                 detected: Some(fires(&third).is_some_and(|(gain, fires)| fires && gain > 0.0)),
                 ..coverage(&cells[0], metric)
             });
-            scores.push(first.score(metric));
+            scores.push(cells[0].0.score(metric));
             truths.extend(metric.measure(&cells[0].1));
             of_constant.push(coverage(&cells[1], metric));
             of_metrics

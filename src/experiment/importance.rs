@@ -164,7 +164,7 @@ impl Importances {
     }
 
     pub fn score(&self) -> Option<Score> {
-        self.replicates(|repeat| &repeat.score).score(self.metric)
+        self.replicates(|repeat| &repeat.score).score(self.metric, 0.0)
     }
 
     fn losses(&self, portion: usize) -> Vec<f64> {

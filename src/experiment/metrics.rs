@@ -87,6 +87,26 @@ impl Metric {
         }
     }
 
+    /// The part of its standard error that leaving groups out cannot show, because it rests on what has hardly
+    /// happened yet.
+    pub fn hidden_error(self, outcomes: &Outcomes, groups: usize) -> f64 {
+        match self {
+            // Kappa stays at 0 until a second level is predicted, and R² falls by a group's worth for the mean.
+            Self::Qwk => 4.0 / groups as f64,
+            Self::R2 => 2.0 / groups as f64,
+            // A level's precision may be anything until it has been predicted a few times.
+            Self::PrecisionWeighted if !outcomes.unordered => {
+                let counts = confusion(outcomes);
+                let of_level = |level: usize| {
+                    let share = counts[level].iter().sum::<usize>() as f64 / outcomes.actual.len() as f64;
+                    share / 4.0 / (1 + counts.iter().map(|row| row[level]).sum::<usize>()) as f64
+                };
+                (0..counts.len()).map(of_level).fold(0.0, f64::hypot)
+            }
+            _ => 0.0,
+        }
+    }
+
     /// The values that it can take.
     pub fn range(self) -> (f64, f64) {
         match self {

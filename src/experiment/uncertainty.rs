@@ -23,8 +23,6 @@ const OVERLAP: (f64, f64) = (1.25, 2.0);
 /// Errors are skewed, so a small test set that lacks the large ones has too low a variance too: by about as much
 /// as this many groups would add.
 const SKEW: f64 = 10.0;
-/// Kappa moves in steps of about this many trials where a level is rare, and shows no spread until it is predicted.
-const KAPPA_STEP: f64 = 2.0;
 /// A smaller standard error is rounding.
 const NEGLIGIBLE: f64 = 1e-12;
 
@@ -56,6 +54,16 @@ pub struct Replicates {
     /// NaN where it is undefined.
     repeats: Vec<Vec<f64>>,
     evidence: Evidence,
+}
+
+impl Evidence {
+    /// What the jackknife's variance is multiplied by at most.
+    fn largest_factor(&self) -> f64 {
+        match self.holding {
+            Holding::Folds(_) => OVERLAP.1,
+            Holding::Once => 1.0 + SKEW / self.groups as f64,
+        }
+    }
 }
 
 impl Jackknife {
@@ -128,6 +136,14 @@ impl HeldOut {
         Some(Self { jackknife: Jackknife::new(groups, holding, seed), repeats })
     }
 
+    pub fn score(&self, metric: Metric) -> Option<Score> {
+        self.score_of(&self.replicates(metric), metric)
+    }
+
+    fn score_of(&self, replicates: &Replicates, metric: Metric) -> Option<Score> {
+        replicates.score(metric, metric.hidden_error(&self.repeats[0], self.jackknife.evidence.groups))
+    }
+
     pub fn replicates(&self, metric: Metric) -> Replicates {
         let repeats = self.repeats.par_iter().map(|outcomes| self.jackknife.measure(outcomes, metric));
         self.jackknife.replicates(repeats.collect())
@@ -137,7 +153,7 @@ impl HeldOut {
     pub fn scores(&self, metrics: &[Metric]) -> Vec<(Metric, Score, Replicates)> {
         let scored = metrics.par_iter().filter_map(|&metric| {
             let replicates = self.replicates(metric);
-            Some((metric, replicates.score(metric)?, replicates))
+            Some((metric, self.score_of(&replicates, metric)?, replicates))
         });
         scored.collect()
     }
@@ -195,7 +211,7 @@ impl Replicates {
     pub fn test(&self) -> Option<Inference> {
         let (steady, unsteady) = self.variances()?;
         let overlap = match (self.evidence.holding, unsteady) {
-            (Holding::Once, _) => 1.0,
+            (Holding::Once, _) => self.evidence.largest_factor(),
             (Holding::Folds(folds), Some(unsteady)) if steady > 0.0 => {
                 (1.0 + (folds as f64 - 1.0) * unsteady / steady).clamp(OVERLAP.0, OVERLAP.1)
             }
@@ -211,16 +227,16 @@ impl Replicates {
 
     /// What a group shares, such as a book's style, partly cancels in a difference but not in a score. So a score's
     /// interval allows for the whole overlap, and for groups whose documents are all alike.
-    pub fn score(&self, metric: Metric) -> Option<Score> {
-        let value = self.estimate()?;
-        let overlap = match self.evidence.holding {
-            Holding::Folds(_) => OVERLAP.1,
-            Holding::Once => 1.0 + SKEW / self.evidence.groups as f64,
-        };
+    /// `hidden` is as [`Metric::hidden_error`] gives it.
+    pub fn score(&self, metric: Metric, hidden: f64) -> Option<Score> {
+        let (value, factor) = (self.estimate()?, self.evidence.largest_factor());
         let interval =
             self.variances().zip(student_quantile(self.evidence.degrees.1)).map(|((steady, _), t)| {
-                let error = (overlap * steady + self.luck_of_the_folds()).sqrt();
-                interval(metric, value, error, t, self.evidence.groups as f64 / overlap)
+                let error = (factor * steady + self.luck_of_the_folds()).sqrt().hypot(hidden);
+                let (low, high) = interval(metric, value, error, t, self.evidence.groups as f64 / factor);
+                // Each model leans away from the fold that it has not seen, so a score below chance may be the folds' doing.
+                let chance = metric.chance().filter(|_| self.evidence.holding != Holding::Once);
+                (low, chance.map_or(high, |chance| high.max(chance)))
             });
         Some(Score { value, interval: interval.filter(|(low, high)| low.is_finite() && high.is_finite()) })
     }
@@ -240,7 +256,6 @@ fn interval(metric: Metric, value: f64, error: f64, t: f64, trials: f64) -> (f64
         }
         Metric::Qwk | Metric::Pearson | Metric::Spearman if value.abs() >= 1.0 => (value, value),
         Metric::Qwk | Metric::Pearson | Metric::Spearman => {
-            let error = if metric == Metric::Qwk { error.hypot(KAPPA_STEP / trials) } else { error };
             let margin = t * error / (1.0 - value * value);
             ((value.atanh() - margin).tanh(), (value.atanh() + margin).tanh())
         }

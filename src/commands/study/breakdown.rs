@@ -49,7 +49,7 @@ pub fn tables(
             let score = match setup.holding {
                 _ if documents == 0 => continue,
                 Some(holding) => HeldOut::new(own.collect(), holding, setup.seed)
-                    .and_then(|held_out| held_out.replicates(metric).score(metric)),
+                    .and_then(|held_out| held_out.score(metric)),
                 None => Resamples::new(own.map(|(_, fold)| fold).collect(), &cell.fits, metric, setup.seed)
                     .score(metric),
             };
