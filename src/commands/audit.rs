@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::study::{Documents, Kinship};
 use super::{Action, Command, Workbench, direction, measure, study, usual_check};
 use crate::corpus::ColumnValues;
-use crate::corpus::audit::{self, Audit, Finding, Member, Reader, Series, Severity, Traits};
+use crate::corpus::audit::{self, Audit, Finding, Member, Overlap, Reader, Series, Severity, Traits};
 use crate::features::{Document, Piece, STORED, Stored};
 use crate::language::{Named, Request, Subject, Verb};
 use crate::progress::note;
@@ -227,7 +227,7 @@ fn overlaps(
     corpus: &CorpusEntry,
     documents: &[DocumentEntry],
     most_compared: usize,
-) -> Result<Vec<(String, Vec<usize>)>> {
+) -> Result<Vec<Overlap>> {
     let corpora = store.corpora()?;
     let is_compared = |other: &&CorpusEntry| {
         let has_source = corpora.iter().any(|source| other.derived_from.as_ref() == Some(&source.name));
@@ -239,7 +239,8 @@ fn overlaps(
     let compare = |other: &CorpusEntry| {
         let kinship = Kinship { versions: other.documents <= most_compared, groups: true };
         let shared = Documents { corpus, rows: documents }.related_to_corpus(store, other, kinship)?;
-        Ok((other.name.clone(), (0..documents.len()).filter(|&document| shared[document]).collect()))
+        let documents = (0..documents.len()).filter(|&document| shared[document]).collect();
+        Ok(Overlap { corpus: other.name.clone(), is_kin: other.origin() == corpus.origin(), documents })
     };
     let may_overlap =
         |other: &&CorpusEntry| corpus.has_texts && other.has_texts || other.lineage == corpus.lineage;

@@ -1,6 +1,6 @@
 //! Which documents train and which test. All cells of an experiment share one design.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::Hash;
 
 use super::Holding;
@@ -11,6 +11,9 @@ use crate::stats::correlation::is_constant;
 use crate::stats::folds::{self, pick};
 use crate::stats::sets::Sets;
 use crate::{Error, Result};
+
+/// Attempts at folds that no earlier repeat had.
+const DEALS: u64 = 20;
 
 /// The labelled documents of an experiment, a row each.
 #[derive(Debug, Clone, Default)]
@@ -141,9 +144,21 @@ impl Design {
         match *protocol {
             Protocol::Folds { folds, repeats } => {
                 sample.check_size(&rows, folds, corpus)?;
+                let (strata, mut dealt) = (sample.strata(&rows), HashSet::new());
                 for repeat in 1..=repeats {
-                    let assigned =
-                        folds::assign(&sample.strata(&rows), &sample.groups, folds, dealing_seed(repeat));
+                    // A few groups can be dealt in few ways, so one that has come up is drawn again.
+                    let mut assigned = Vec::new();
+                    for attempt in 0..DEALS {
+                        assigned = folds::assign(
+                            &strata,
+                            &sample.groups,
+                            folds,
+                            dealing_seed(repeat).wrapping_add(attempt),
+                        );
+                        if dealt.insert(join_groups(assigned.iter().map(|&fold| (Some(fold), None::<()>)))) {
+                            break;
+                        }
+                    }
                     splits.extend(
                         (0..folds).map(|fold| split(repeat, fold + 1, folds::split(&assigned, fold))),
                     );

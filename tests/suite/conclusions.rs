@@ -1,6 +1,8 @@
 //! What `compare` and `verify` conclude, on data that invites a wrong conclusion.
 
-use textrung::stats::folds::assign;
+use std::collections::BTreeSet;
+
+use textrung::experiment::{Design, Protocol, Sample};
 
 use crate::bench::Bench;
 
@@ -43,15 +45,16 @@ fn a_score_is_that_of_all_held_out_predictions_together() {
 }
 
 #[test]
-fn unequal_groups_are_dealt_anew_under_each_seed() {
+fn unequal_groups_are_dealt_anew_in_each_repeat() {
     let sizes = [110, 70, 50, 35, 25, 18, 14, 12, 9, 7, 6, 4];
     let groups = Vec::from_iter(sizes.into_iter().enumerate().flat_map(|(book, size)| vec![book; size]));
-    let partition = |seed| {
-        let mut folds = textrung::stats::folds::members(&assign(&vec![0; groups.len()], &groups, 5, seed));
-        folds.sort();
-        folds
-    };
-    assert!(std::collections::BTreeSet::from_iter((0..10).map(partition)).len() >= 9);
+    let documents = Vec::from_iter(0..groups.len() as i64);
+    let actual = documents.iter().map(|row| (row % 7) as f64).collect();
+    let sample = Sample { documents, actual, groups, ..Sample::default() };
+    let design = Design::new(sample, &Protocol::Folds { folds: 5, repeats: 10 }, 1, "books").unwrap();
+    let partitions =
+        design.splits.chunks(5).map(|repeat| BTreeSet::from_iter(repeat.iter().map(|split| &split.test)));
+    assert_eq!(BTreeSet::from_iter(partitions).len(), 10);
 }
 
 #[test]

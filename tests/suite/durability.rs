@@ -30,7 +30,7 @@ fn assert_sound(bench: &Bench) {
     assert_eq!(bench.rows(&["PRAGMA integrity_check"])[0]["integrity_check"], "ok");
     assert_eq!(bench.number("SELECT count(*) % 120 FROM documents"), 0.0);
     assert_eq!(
-        bench.number("SELECT (SELECT count(*) FROM predictions) - 4 * 120 * count(*) FROM rung_experiments"),
+        bench.number("SELECT (SELECT count(*) FROM predictions) - 5 * 120 * count(*) FROM rung_experiments"),
         0.0
     );
 }

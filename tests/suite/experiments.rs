@@ -37,7 +37,7 @@ fn folds_are_shared_stratified_and_grouped_and_scores_follow_from_predictions() 
     let bench = Bench::new();
     bench.ok(&["import sample", "compare sample features=formulas,surface models=logistic,forest as main"]);
     let count = |sql: &str| bench.number(&format!("SELECT count(*) FROM ({sql})"));
-    assert_eq!(count("SELECT * FROM predictions"), 7.0 * 3.0 * 120.0);
+    assert_eq!(count("SELECT * FROM predictions"), 8.0 * 3.0 * 120.0);
     assert_eq!(
         count(
             "SELECT 1 FROM predictions JOIN documents ON id = document_id GROUP BY repeat, group_name HAVING count(DISTINCT fold) > 1"
@@ -52,7 +52,7 @@ fn folds_are_shared_stratified_and_grouped_and_scores_follow_from_predictions() 
     );
     let agreeing = "SELECT 1 FROM scores JOIN (SELECT features, model, avg(actual = predicted) AS share FROM predictions GROUP BY 1, 2)
                     USING (features, model) WHERE metric = 'accuracy' AND abs(value - share) < 1e-12 AND low <= value AND value <= high";
-    assert_eq!(count(agreeing), 7.0);
+    assert_eq!(count(agreeing), 8.0);
     assert_eq!(
         count("SELECT DISTINCT model FROM scores WHERE model IN ('majority', 'length', 'flesch_kincaid')"),
         3.0
@@ -268,10 +268,10 @@ fn an_interrupted_grid_keeps_its_fits_and_resumes_to_the_same_numbers() {
     std::thread::sleep(std::time::Duration::from_millis(300));
     signal("-INT");
     assert_eq!(child.wait().unwrap().code(), Some(1));
-    assert!((1.0..800.0).contains(&fits()), "{} fits", fits());
+    assert!((1.0..1000.0).contains(&fits()), "{} fits", fits());
     assert_eq!(bench.number("SELECT count(*) FROM scores"), 0.0);
     assert_eq!(bench.rows(&[command]), whole.rows(&["import sample", command]));
-    assert_eq!(fits(), 800.0);
+    assert_eq!(fits(), 1000.0);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use textrung::stats::inference::{Inference, mean_of_independent};
 
 use crate::bench::Bench;
 
-const STUDY: &str = "ablate first,second(metric=mae,models=logistic,tree),third(holdout=30%) features=signal,noise \
+const STUDY: &str = "ablate first,second(metric=mae,models=logistic,tree),third(holdout=50%) features=signal,noise \
                      models=logistic,tree method=add base=helper repeats=2 as gains";
 
 /// Three tables in which `signal` and `helper` predict the target. `second` has scores, and `third` is Russian.

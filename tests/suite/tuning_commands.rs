@@ -59,8 +59,9 @@ fn they_read_the_text_alone_by_default_and_say_how_long_they_will_take() {
 
     assert!(bench.ok(&["verify main"]).contains("agree exactly"));
     bench.write("private/words.txt", vectors(2));
-    assert!(bench.fails(&[&study]).contains("replace=yes"));
     assert!(bench.fails(&["verify main"]).contains("another version of cnn("));
+    bench.ok(&[&study]);
+    assert!(bench.fails(&["verify main_v1"]).contains("another version of cnn("));
 }
 
 #[test]

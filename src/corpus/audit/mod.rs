@@ -202,8 +202,7 @@ pub struct Subject<'a> {
     pub columns: Vec<Series>,
     /// Leaks of its source, which parts or a sample may be too small to show.
     pub inherited: &'a [Finding],
-    /// Other corpora, each with the documents that it has too, or has a version of.
-    pub overlaps: Vec<(String, Vec<usize>)>,
+    pub overlaps: Vec<Overlap>,
     /// Fetches a document's stored text, to quote from it.
     pub text: &'a dyn Fn(usize) -> Result<Option<String>>,
 }
@@ -262,6 +261,14 @@ pub fn audit(subject: &Subject) -> Result<Audit> {
     let rank = |finding: &Finding| CHECKS.iter().position(|check| check.name == finding.check);
     audit.findings.sort_by_key(|finding| (finding.severity, rank(finding)));
     Ok(audit)
+}
+
+/// The documents that another corpus gives away.
+pub struct Overlap {
+    pub corpus: String,
+    /// Whether both were made from one import, so that it is to be expected.
+    pub is_kin: bool,
+    pub documents: Vec<usize>,
 }
 
 impl Audit {

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::{Audit, EXAMPLES, Severity, Subject};
+use super::{Audit, EXAMPLES, Overlap, Severity, Subject};
 use crate::corpus::duplicates::are_copies;
 use crate::corpus::report::quoted;
 use crate::render::{count, join_and};
@@ -32,14 +32,23 @@ pub fn check(subject: &Subject, audit: &mut Audit) -> Result<()> {
     conflicts(subject, &clusters, audit)?;
     duplicates(subject, audit);
     versions(subject, &clusters, audit);
-    for (other, documents) in subject.overlaps.iter().filter(|(_, documents)| !documents.is_empty()) {
-        let detail = format!(
-            "`{other}` has a copy or version of {}. {} `test=` leaves them out of a test, and {} out of the corpus.",
-            count(documents.len(), "document"),
-            subject.examples(documents),
-            subject.subset(&format!("except={other}")),
-        );
-        audit.add("overlap", Severity::Warning, None, documents.len(), detail);
+    for Overlap { corpus: other, is_kin, documents } in
+        subject.overlaps.iter().filter(|own| !own.documents.is_empty())
+    {
+        let size = count(documents.len(), "document");
+        let (severity, detail) = if *is_kin {
+            let shared =
+                format!("`{other}` comes from the same import, and shares the origin or group of {size}.");
+            (Severity::Ok, format!("{shared} `test=` leaves them out of a test."))
+        } else {
+            let detail = format!(
+                "`{other}` has a copy or version of {size}. {} `test=` leaves them out of a test, and {} out of the corpus.",
+                subject.examples(documents),
+                subject.subset(&format!("except={other}")),
+            );
+            (Severity::Warning, detail)
+        };
+        audit.add("overlap", severity, None, documents.len(), detail);
     }
     Ok(())
 }
