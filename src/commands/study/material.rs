@@ -210,7 +210,7 @@ impl Side {
                 push_new(notices, notice);
                 (0..documents.len()).collect()
             }
-            // A test corpus need not have the column: its groups only shape the bootstrap.
+            // A test corpus need not have the column: its groups only shape the intervals.
             Some(column)
                 if corpus.name == request.subject_names()[0].text
                     || bench.column(&corpus, &column).is_ok() =>
