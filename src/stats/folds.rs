@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::summary::Sorted;
+
 const SCORE_STRATA: usize = 10;
 /// A group may be dealt before one that is up to this many times as large.
 const OVERTAKING: f64 = 4.0;
@@ -20,10 +22,13 @@ pub fn deal(strata: &[usize], groups: &[usize], shares: &[f64], seed: u64) -> Ve
     }
     let mut members = members(groups);
     fastrand::Rng::with_seed(seed).shuffle(&mut members);
-    // Large groups go first, so that small ones can even out what they leave. Only roughly, or unequal groups
-    // would fall the same way under every seed.
+    // Large groups go first, so that small ones can even out what they leave. Unless most are of one size, that
+    // holds only roughly, or they would fall the same way under every seed.
+    let sizes = Sorted::of_counts(members.iter().map(Vec::len));
+    let are_alike = sizes.values().chunk_by(f64::eq).any(|same| 2 * same.len() > members.len());
+    let overtaking = if are_alike { 1.0 } else { OVERTAKING };
     let delay = |(drawn, rows): (usize, &Vec<usize>)| {
-        OVERTAKING.powf(drawn as f64 / members.len() as f64) / rows.len() as f64
+        overtaking.powf(drawn as f64 / members.len() as f64) / rows.len() as f64
     };
     let turns = super::correlation::order(&Vec::from_iter(members.iter().enumerate().map(delay)));
 
