@@ -211,7 +211,7 @@ impl Replicates {
     pub fn test(&self) -> Option<Inference> {
         let (steady, unsteady) = self.variances()?;
         let overlap = match (self.evidence.holding, unsteady) {
-            (Holding::Once, _) => self.evidence.largest_factor(),
+            (Holding::Once, _) => self.evidence.largest_factor().min(OVERLAP.0),
             (Holding::Folds(folds), Some(unsteady)) if steady > 0.0 => {
                 (1.0 + (folds as f64 - 1.0) * unsteady / steady).clamp(OVERLAP.0, OVERLAP.1)
             }
