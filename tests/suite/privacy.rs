@@ -187,7 +187,7 @@ fn planted() -> Bench {
     bench
 }
 
-fn session() -> Vec<String> {
+fn planted_study() -> Vec<String> {
     Vec::from_iter(SESSION.iter().map(|line| line.replace("QUICK", QUICK)))
 }
 
@@ -242,7 +242,7 @@ fn no_marker_leaves_the_file_after_any_verb() {
     let (bench, mut reported) = (planted(), Vec::new());
     let assert_clean =
         |file: &str, after: &str| assert_eq!(markers(&bench, file), BTreeSet::new(), "{file}, after {after}");
-    for line in session() {
+    for line in planted_study() {
         bench.ok(&[&line]);
         bench.ok(&["share to=copy.db"]);
         assert_clean("copy.db", &line);
