@@ -46,6 +46,10 @@ pub(super) fn check_free(connection: &Connection, name: &str) -> Result<()> {
 
 /// Removes what the names stand for, with the fits that nothing else uses.
 pub(super) fn remove(connection: &Connection, names: &[String]) -> Result<()> {
+    let present = self::names(connection)?;
+    if let Some(name) = names.iter().find(|&name| present.iter().all(|(own, _)| own != name)) {
+        return Err(Error::Overtaken(format!("removed `{name}`")));
+    }
     for name in names {
         remove_unused_cells(connection, &remove_result(connection, name)?)?;
     }

@@ -16,7 +16,7 @@ const JOIN: &str = "import zanzibmeasures.csv into=essays id=pupil family=measur
 const QUICK: &str = "folds=2 repeats=1";
 
 /// Every verb, on private data wherever it can be. A new verb needs a line here.
-const SESSION: &[&str] = &[
+const PLANTED: &[&str] = &[
     "import sample",
     "import zanzibgone.csv text=text language=en as gone",
     "CREATE TABLE backup AS SELECT name, text FROM documents WHERE name <> 'zanzibsql';",
@@ -188,7 +188,7 @@ fn planted() -> Bench {
 }
 
 fn planted_study() -> Vec<String> {
-    Vec::from_iter(SESSION.iter().map(|line| line.replace("QUICK", QUICK)))
+    Vec::from_iter(PLANTED.iter().map(|line| line.replace("QUICK", QUICK)))
 }
 
 /// The marker words in a file's bytes, in the figures that it embeds, and in the lexicons that it packs.
@@ -226,10 +226,10 @@ fn names(bench: &Bench, file: &str, sql: &str) -> Vec<String> {
 #[test]
 fn every_verb_has_a_line_in_the_marker_test() {
     for verb in textrung::commands::verbs() {
-        let is_run = SESSION.iter().any(|line| line.split(' ').next() == Some(verb.name));
+        let is_run = PLANTED.iter().any(|line| line.split(' ').next() == Some(verb.name));
         assert!(
             is_run || ELSEWHERE.contains(&verb.name),
-            "add `{}` to SESSION, with markers in what it takes",
+            "add `{}` to PLANTED, with markers in what it takes",
             verb.name
         );
     }
@@ -312,7 +312,7 @@ fn no_marker_leaves_the_file_after_any_verb() {
     );
 }
 
-/// Some of [`SESSION`].
+/// Some of [`PLANTED`].
 fn with_essays() -> Bench {
     let bench = planted();
     let study = format!(
